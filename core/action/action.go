@@ -1,0 +1,66 @@
+// Package action is the vocabulary that the rest of LeastGrant shares: what a
+// tool call does, to what, and how far the damage could go.
+//
+// It holds no opinion about any program and decides nothing. Every zero value
+// here is the cautious one.
+package action
+
+// An Action is one thing that a tool call does. A shell line has one for each
+// command and each redirect in it.
+type Action struct {
+	Capability Capability `json:"capability"`
+	Traits     Traits     `json:"-"`
+	Blast      Blast      `json:"blast"`
+	Targets    []Target   `json:"targets,omitempty"`
+	// Understood is false if any part of what the action does is out of sight.
+	Understood bool `json:"understood"`
+	// Note says what happens, as a lowercase clause.
+	Note string `json:"note"`
+	// Signature is the identity that rules match and evidence attaches to.
+	Signature string `json:"signature"`
+	// Display is the command or call, redacted, for a person to read.
+	Display string `json:"display"`
+}
+
+// Traits are facts about an action that its capability does not imply.
+// Knowledge states them; the guards decide what follows.
+type Traits uint32
+
+const (
+	// Opaque runs code, or has an effect, that its words do not show.
+	Opaque Traits = 1 << iota
+	// Disguised hides what runs, or makes a familiar name run something else.
+	Disguised
+	// Irreversible destroys work or data that cannot be got back.
+	Irreversible
+	// Wipes erases a database, a device, a tree or the default branch's
+	// history. It implies Irreversible.
+	Wipes
+	// Production changes something that other people depend on.
+	Production
+	// Secret reads, prints or replaces a credential.
+	Secret
+	// Sends carries local data off the machine.
+	Sends
+	// Persists leaves something behind that runs later.
+	Persists
+	// ChangesMachine changes the machine outside the project.
+	ChangesMachine
+	// Controls changes what an agent may do, or switches a guard off.
+	Controls
+	// FetchesCode downloads a package and runs it at once.
+	FetchesCode
+	// RunsDownload runs whatever a download returned.
+	RunsDownload
+	// Privileged runs as another user.
+	Privileged
+	// Approves answers one of LeastGrant's own questions.
+	Approves
+	// Online needs the network, although its capability does not say so.
+	Online
+	// Sweeps applies to everything that matches, not to things it names.
+	Sweeps
+)
+
+// Has reports whether t holds any of the given traits.
+func (t Traits) Has(traits Traits) bool { return t&traits != 0 }

@@ -1,0 +1,3 @@
+module leastgrant.example/leastgrant/core
+
+go 1.26.0

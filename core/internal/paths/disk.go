@@ -1,0 +1,70 @@
+// Package paths says where a path lies and what is special about it. It is the
+// only part of judging that looks at the file system, and it only reads.
+package paths
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+const (
+	// maxFileSize bounds a script or manifest that is read to be judged.
+	maxFileSize = 256 << 10
+	// maxNames bounds how much of one folder is listed.
+	maxNames = 4096
+)
+
+// ReadSmall returns the text of a regular file of at most maxFileSize bytes.
+func ReadSmall(path string) (string, bool) {
+	// Opening a FIFO would block, and opening a device can have effects.
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
+		return "", false
+	}
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	text := make([]byte, info.Size()+1)
+	n, _ := io.ReadFull(file, text)
+	return string(text[:n]), int64(n) == info.Size()
+}
+
+// Names returns up to maxNames of the names in a folder, in no set order.
+func Names(dir string) []string {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(maxNames)
+	return names
+}
+
+// Real returns an absolute path with as many of its links resolved as exist.
+func Real(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	path = filepath.Clean(path)
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Real(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// Within reports whether path is dir or lies below it.
+func Within(path, dir string) bool {
+	if dir == "" {
+		return false
+	}
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+}

@@ -1,0 +1,163 @@
+package knowledge
+
+import (
+	"path"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+// A Call is one invocation, read against its table. [Command.Refine] gets it
+// with the table's judgement filled in, and changes what it needs to.
+type Call struct {
+	Judgement
+	Context
+
+	// Argv is the whole command. Argv[0] is the program's base name.
+	Argv []string
+	// Subcommands are the words that chose the table entry.
+	Subcommands []string
+	// Operands are the words that are neither flags nor their values.
+	Operands []string
+	// Dashes is how many operands come before "--", or -1 if there is none.
+	Dashes int
+
+	entries []*Command
+	style   Style
+	flags   []givenFlag
+	// doubt is the first reason why the call is not understood. It is applied
+	// last, so that no variant and no Refine can drop it.
+	doubt string
+}
+
+type givenFlag struct {
+	// name is the flag as the table spells it, or as given if it is not there.
+	name, value string
+	hasValue    bool
+}
+
+// Has reports whether any of the space-separated flags was given.
+func (c *Call) Has(flags string) bool {
+	for _, flag := range c.flags {
+		if hasField(flags, flag.name) {
+			return true
+		}
+	}
+	return false
+}
+
+// Values returns the values given to any of the space-separated flags.
+func (c *Call) Values(flags string) []string {
+	var values []string
+	for _, flag := range c.flags {
+		if flag.hasValue && hasField(flags, flag.name) {
+			values = append(values, flag.value)
+		}
+	}
+	return values
+}
+
+// Value returns the last value given to any of the flags, or "".
+func (c *Call) Value(flags string) string {
+	values := c.Values(flags)
+	if len(values) == 0 {
+		return ""
+	}
+	return values[len(values)-1]
+}
+
+// Is replaces the call's capability, traits and note.
+func (c *Call) Is(does action.Capability, traits action.Traits, note string) {
+	c.Does, c.Traits, c.Note = does, traits, note
+}
+
+// Also adds traits to the call, with a note that replaces the milder one.
+func (c *Call) Also(traits action.Traits, note string) {
+	c.Traits |= traits
+	c.Note = note
+}
+
+// Doubt marks the call as not understood. Any harm found still counts.
+func (c *Call) Doubt(note string) {
+	if c.doubt == "" {
+		c.doubt = note
+	}
+}
+
+// Touch records access to a path, a host or a name.
+func (c *Call) Touch(access action.Access, name string) {
+	c.Touches = append(c.Touches, Touch{Name: name, Access: access})
+}
+
+// Run records a further command that the program starts.
+func (c *Call) Run(run Run) {
+	c.Runs = append(c.Runs, run)
+}
+
+// Path returns name as seen from where the command starts, given its Dir.
+func (c *Call) Path(name string) string {
+	if c.Dir == "" || path.IsAbs(name) || word.MayBeFlag(name) {
+		return name
+	}
+	return c.Dir + "/" + name
+}
+
+// Take gives one argument a role, as the table would.
+func (c *Call) Take(role Role, value string) {
+	switch role {
+	case Text:
+		c.Texts = append(c.Texts, value)
+	case Name:
+	case Credential:
+		c.Secrets = append(c.Secrets, value)
+	case Dir:
+		c.Dir = c.Path(value)
+	case Host:
+		c.Touch(action.Contact, HostOf(value))
+	case Shell:
+		c.Run(Run{Shell: value})
+	default:
+		access, ok := role.access()
+		if !ok {
+			c.Doubt("has an argument that LeastGrant cannot place")
+		} else if value != "-" {
+			c.Touch(access, value)
+		}
+	}
+}
+
+func (r Role) access() (action.Access, bool) {
+	switch r {
+	case List:
+		return action.List, true
+	case Read:
+		return action.Read, true
+	case Search:
+		return action.Search, true
+	case Load:
+		return action.Load, true
+	case Use:
+		return action.Use, true
+	case Write:
+		return action.Write, true
+	case WriteTree:
+		return action.WriteTree, true
+	case Delete:
+		return action.Delete, true
+	case DeleteTree:
+		return action.DeleteTree, true
+	default:
+		return "", false
+	}
+}
+
+// hasField reports whether the space-separated list holds name.
+func hasField(list, name string) bool {
+	for field := range strings.SplitSeq(list, " ") {
+		if field == name {
+			return name != ""
+		}
+	}
+	return false
+}

@@ -1,0 +1,32 @@
+package core
+
+import (
+	"time"
+
+	"leastgrant.example/leastgrant/core/config"
+)
+
+// Machine is where things are on the computer that a call would run on. All
+// paths are absolute.
+type Machine struct {
+	Home string
+	// StateDir is LeastGrant's own directory.
+	StateDir string
+	// TempDirs are the temporary folders, the preferred one first.
+	TempDirs []string
+	// Binaries is the folder that holds LeastGrant's own programs.
+	Binaries string
+}
+
+// Circumstances are all that [Judge] knows besides the request and the files.
+type Circumstances struct {
+	Machine Machine
+	// Project is the request's project, as [FindProject] gives it. If it is
+	// nil, Judge looks for it.
+	Project *Project
+	// Config is the configuration in force in that project.
+	Config config.Config
+	// Memory may be nil, for no history.
+	Memory Memory
+	Now    time.Time
+}

@@ -1,0 +1,41 @@
+package core
+
+import (
+	"path/filepath"
+
+	"leastgrant.example/leastgrant/core/internal/paths"
+)
+
+// A Project is the git repository around the folder that an agent started in,
+// with its worktrees, or just that folder if there is no repository.
+type Project struct {
+	// Root names the project in rules and evidence. It is the same for every
+	// worktree, and "" if the agent started in the home directory or above it.
+	Root string
+	// Top is the top of the worktree that the agent started in.
+	Top string
+
+	checkout paths.Checkout
+}
+
+// FindProject returns the project of an agent that started in the given folder.
+func FindProject(start, home string) *Project {
+	if !filepath.IsAbs(start) {
+		return &Project{}
+	}
+	start = paths.Real(start)
+	if home != "" {
+		home = paths.Real(home)
+	}
+	// A repository of dotfiles must not turn the whole home into a project.
+	tooWide := func(dir string) bool { return paths.Within(home, dir) || dir == filepath.Dir(dir) }
+	if checkout, ok := paths.FindCheckout(start); ok && !tooWide(checkout.Top) {
+		if root := checkout.Main(); !tooWide(root) {
+			return &Project{Root: root, Top: checkout.Top, checkout: checkout}
+		}
+	}
+	if tooWide(start) {
+		return &Project{}
+	}
+	return &Project{Root: start, Top: start}
+}

@@ -1,0 +1,97 @@
+package core
+
+import "strings"
+
+// A Reason is one cause of a decision. Only its code is stored; the words are
+// made by [Reason.Text] whenever they are needed.
+type Reason struct {
+	Code string `json:"code"`
+	// Detail names the rule, bundle, file or count that the code is about.
+	Detail string `json:"detail,omitempty"`
+}
+
+// Text returns the reason as a lowercase clause addressed to "you". The detail
+// in it may come from a command: escape it before showing it.
+func (r Reason) Text() string {
+	text := wording(r.Code)
+	if r.Detail == "" {
+		return text
+	}
+	return text + " (" + r.Detail + ")"
+}
+
+// IsFloor reports whether the reason is a guard, which learning never lifts.
+func (r Reason) IsFloor() bool { return strings.HasPrefix(r.Code, "guard.") }
+
+func wording(code string) string {
+	switch code {
+	case "guard.self-write":
+		return "this changes LeastGrant's own records, which no agent may do"
+	case "guard.self-approve":
+		return "only you may approve a call, from your own terminal"
+	case "guard.agent-config":
+		return "this changes what an agent may do, or can switch a guard off"
+	case "guard.secret-read":
+		return "this reads or replaces a credential"
+	case "guard.exfiltrate":
+		return "this can send your data off the machine"
+	case "guard.write-outside":
+		return "this changes something outside the project"
+	case "guard.persistence":
+		return "this leaves something behind that runs later"
+	case "guard.privilege":
+		return "this runs with more power than you normally have"
+	case "guard.pipe-to-shell":
+		return "this runs whatever a download returns"
+	case "guard.fetch-run":
+		return "this downloads code and runs it at once"
+	case "guard.production":
+		return "this affects something other people depend on"
+	case "guard.publish":
+		return "this publishes a release that others can install"
+	case "guard.irreversible":
+		return "this cannot be undone"
+	case "guard.disguised":
+		return "the command hides what it really runs"
+	case "guard.not-understood":
+		return "LeastGrant cannot tell what this does"
+	case "floor.explain":
+		return "LeastGrant never learns to allow this kind of action, however often you approve it"
+
+	case "rule.allow":
+		return "one of your rules allows this"
+	case "rule.ask":
+		return "one of your rules says to ask about this"
+	case "rule.deny":
+		return "one of your rules denies this"
+	case "bundle.granted":
+		return "a bundle that you granted covers this"
+	case "bundle.missing":
+		return "you have not granted the bundle that covers this"
+	case "posture.strict":
+		return "your posture is strict, so only a rule can allow this"
+	case "session.taint":
+		return "this session has read a secret, and this could send it out"
+	case "config.broken":
+		return "your configuration does not parse, so nothing is granted"
+	case "engine.error":
+		return "LeastGrant could not judge this call"
+
+	case "familiar.confirmed":
+		return "you have approved this often enough"
+	case "familiar.observed":
+		return "this changes nothing that matters and has run often enough"
+	case "gap.blast":
+		return "this reaches too far to be learned"
+	case "gap.denied":
+		return "you refused this before, so it is never learned"
+	case "gap.evidence":
+		return "you have not approved this often enough yet"
+	case "gap.sessions":
+		return "you have not approved this in enough sessions yet"
+	case "gap.days":
+		return "you have not approved this on enough days yet"
+	default:
+		return "a reason from a newer LeastGrant: " + code
+	}
+}
