@@ -60,6 +60,10 @@ const (
 	Online
 	// Sweeps applies to everything that matches, not to things it names.
 	Sweeps
+	// Session waits for commands to be typed into it.
+	Session
+	// ChangesState changes LeastGrant's own state directory.
+	ChangesState
 )
 
 // Has reports whether t holds any of the given traits.

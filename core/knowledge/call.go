@@ -16,8 +16,6 @@ type Call struct {
 
 	// Argv is the whole command. Argv[0] is the program's base name.
 	Argv []string
-	// Subcommands are the words that chose the table entry.
-	Subcommands []string
 	// Operands are the words that are neither flags nor their values.
 	Operands []string
 	// Dashes is how many operands come before "--", or -1 if there is none.

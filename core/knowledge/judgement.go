@@ -10,6 +10,9 @@ type Judgement struct {
 	Traits action.Traits
 	Note   string
 
+	// Subcommands are the words that chose the table entry.
+	Subcommands []string
+
 	// Dir is the folder that the program changes to, if any. Touches and Runs
 	// are taken from there. A build or repository command acts on its folder,
 	// so that folder is judged as well.
@@ -40,6 +43,8 @@ type Run struct {
 	// Shell is shell code, and Script the path of a file that holds some.
 	Shell  string
 	Script string
+	// Dialect names the shell that runs it, if that is known.
+	Dialect string
 	// Args are $1, $2 and so on for Shell or Script.
 	Args []string
 	// Dir is where it runs, if not where its parent does.

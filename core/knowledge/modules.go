@@ -9,6 +9,8 @@ import (
 // modules lists every family. A program belongs to one of them.
 var modules = []*Module{
 	// The shell and the system.
+	&builtinsModule,
+	&shellsModule,
 
 	// Interpreters.
 

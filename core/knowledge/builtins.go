@@ -1,0 +1,69 @@
+package knowledge
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+// harmlessShellOptions are those that change neither how a line is split into
+// words nor which files a wildcard matches.
+const harmlessShellOptions = "errexit nounset pipefail xtrace verbose errtrace functrace noclobber monitor history " +
+	"inherit_errexit failglob globstar nullglob null_glob nonomatch no_nomatch nomatch err_exit"
+
+// Builtins that change the shell's own state, such as cd, export and read, are
+// not here: the shell reader has to follow what they do.
+var builtinsModule = Module{Describe: "the shell's own commands", Programs: []Command{
+	{Names: "echo print", Does: action.Meta, Note: "prints text", Style: NoHarmfulFlags | FlagsFirst, Operands: "TEXT..."},
+	{Names: "printf", Does: action.Meta, Note: "prints text", Style: NoHarmfulFlags | FlagsFirst, Operands: "TEXT..."},
+	{Names: "true false :", Does: action.Meta, Note: "does nothing", Style: NoHarmfulFlags, Operands: "TEXT..."},
+	{Names: "test [", Does: action.Meta, Note: "tests a condition", Style: NoHarmfulFlags | FlagsFirst, Operands: "TEXT...", Refine: refineTest},
+	{Names: "pwd dirs", Does: action.Meta, Note: "prints the current folder", Style: NoHarmfulFlags},
+	{Names: "wait", Does: action.Meta, Note: "waits for background commands", Flags: "-n -f", Operands: "TEXT..."},
+	{Names: "jobs", Does: action.Meta, Note: "lists background commands", Flags: "-l -p -r -s -n", Operands: "TEXT...", Prints: word.Token},
+	{Names: "disown fg bg", Does: action.Meta, Note: "manages a background command", Flags: "-a -h -r", Operands: "TEXT..."},
+	{Names: "type whence where", Does: action.Inspect, Note: "says what a command name stands for", Style: NoHarmfulFlags, Operands: "NAME..."},
+	{Names: "help times rehash unalias deactivate", Does: action.Meta, Note: "looks after the shell itself", Style: NoHarmfulFlags, Operands: "NAME..."},
+	{Names: "ulimit umask", Does: action.Meta, Note: "shows or sets a limit for this shell", Style: NoHarmfulFlags, Operands: "TEXT..."},
+	{Names: "hash", Does: action.Meta, Note: "looks up where programs are", Flags: "-r -l -t", Operands: "NAME...", Refine: refineDefinition,
+		When: []Variant{{Flags: "-p=USE", Traits: action.Disguised, Note: "makes a name run another program"}}},
+	{Names: "alias", Does: action.Meta, Note: "lists aliases", Style: NoHarmfulFlags, Operands: "TEXT...", Refine: refineDefinition},
+	{Names: "shopt setopt unsetopt", Does: action.Meta, Note: "sets a shell option", Flags: "-s -u -q -p", Operands: "NAME...", Refine: refineShellOption},
+	{Names: "history", Does: action.ReadSecret, Note: "prints your shell history, where passwords end up", Style: OtherFlags, Operands: "USE..."},
+	{Names: "enable autoload zmodload emulate fc r bind complete compgen zle sched", Does: action.Unknown, Traits: action.Disguised,
+		Note: "loads or runs code inside the shell itself", Style: NoHarmfulFlags, Operands: "TEXT..."},
+}}
+
+// refineTest notes the one operator that evaluates its operand: a subscript in
+// the name given to -v can hold a command substitution.
+func refineTest(c *Call) {
+	for i, arg := range c.Argv {
+		if strings.Contains(arg, word.Split) {
+			c.Doubt("tests a value that cannot be seen and may be several arguments")
+		}
+		if (arg == "-v" || arg == "-R") && i+1 < len(c.Argv) && (strings.Contains(c.Argv[i+1], "[") || !word.Known(c.Argv[i+1])) {
+			c.Also(action.Disguised, "tests a name in a way that can run a command")
+		}
+	}
+}
+
+func refineDefinition(c *Call) {
+	for _, operand := range c.Operands {
+		if strings.Contains(operand, "=") || !word.Known(operand) {
+			c.Also(action.Disguised, "makes a name run another command")
+		}
+	}
+}
+
+func refineShellOption(c *Call) {
+	for _, option := range c.Operands {
+		if !hasField(harmlessShellOptions, strings.ToLower(option)) {
+			c.Doubt("changes how the shell reads the commands after it")
+		}
+	}
+}
+
+// HarmlessShellOption reports whether "set -o name" leaves the meaning of
+// later commands as it was.
+func HarmlessShellOption(name string) bool { return hasField(harmlessShellOptions, name) }
