@@ -24,6 +24,8 @@ type Call struct {
 	entries []*Command
 	style   Style
 	flags   []givenFlag
+	// leading are the flags before the subcommand of a LeadingFlags program.
+	leading []givenFlag
 	// doubt is the first reason why the call is not understood. It is applied
 	// last, so that no variant and no Refine can drop it.
 	doubt string

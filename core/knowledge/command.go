@@ -103,6 +103,10 @@ const (
 	// ProjectCopy programs are normally kept in the project, as gradlew and
 	// bin/rails are, and are known by their name there too.
 	ProjectCopy
+	// LeadingFlags programs take their own flags only before the subcommand, as
+	// git does, so subcommands do not inherit them. The program's Refine runs
+	// on every call, after the subcommand's, and sees those flags alone.
+	LeadingFlags
 )
 
 // A Role is what a program does with one of its arguments.

@@ -36,13 +36,14 @@ func findFlag(synopsis, name string) (flagSpec, bool) {
 
 // synopses yields every list of flags in force, the nearest command's first.
 func (c *Call) synopses(yield func(string) bool) {
-	for i := len(c.entries) - 1; i >= 0; i-- {
-		for j := range c.entries[i].When {
-			if !yield(c.entries[i].When[j].Flags) {
+	entries := c.inherited()
+	for i := len(entries) - 1; i >= 0; i-- {
+		for j := range entries[i].When {
+			if !yield(entries[i].When[j].Flags) {
 				return
 			}
 		}
-		if !yield(c.entries[i].Flags) {
+		if !yield(entries[i].Flags) {
 			return
 		}
 	}

@@ -15,6 +15,7 @@ var modules = []*Module{
 	// Interpreters.
 
 	// Version control, the network and coding agents.
+	&gitModule,
 
 	// Toolchains and task runners.
 

@@ -40,6 +40,12 @@ func judge(program *Command, argv []string, ctx Context) Judgement {
 		}
 		c.refine()
 	}
+	if program.Style&LeadingFlags != 0 && program.Refine != nil {
+		if len(c.entries) > 1 {
+			c.flags = c.leading
+		}
+		program.Refine(c)
+	}
 	if c.doubt != "" {
 		if c.Traits&^(action.Online|action.Sweeps) == 0 || c.Note == "" {
 			c.Note = c.doubt
@@ -52,7 +58,18 @@ func judge(program *Command, argv []string, ctx Context) Judgement {
 
 func (c *Call) entry() *Command { return c.entries[len(c.entries)-1] }
 
+// inherited returns the entries whose flags apply to the subcommand.
+func (c *Call) inherited() []*Command {
+	if len(c.entries) > 1 && c.entries[0].Style&LeadingFlags != 0 {
+		return c.entries[1:]
+	}
+	return c.entries
+}
+
 func (c *Call) enter(entry *Command) {
+	if len(c.entries) == 1 && c.style&LeadingFlags != 0 {
+		c.leading, c.flags = c.flags, nil
+	}
 	c.entries = append(c.entries, entry)
 	c.style |= entry.Style
 }
@@ -199,7 +216,7 @@ func (c *Call) takeOperands(synopsis string) {
 }
 
 func (c *Call) refine() {
-	for i := len(c.entries) - 1; i >= 0; i-- {
+	for i := len(c.entries) - 1; i >= 0 && c.entries[i].Style&LeadingFlags == 0; i-- {
 		if refine := c.entries[i].Refine; refine != nil {
 			refine(c)
 			return

@@ -1,0 +1,179 @@
+package knowledge
+
+import (
+	"path"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+const (
+	gitOverwritesRemote = "overwrites history on the remote, where other people may have built on it"
+	gitDeletesRemote    = "deletes a branch or a tag on the remote"
+	// gitSharedBranches are treated as the default branch is, whatever the remote's HEAD says.
+	gitSharedBranches = "main master trunk develop development production prod staging stable gh-pages"
+)
+
+// gitIsRemoteName reports whether a repository is given by the name of a
+// remote, not by a URL or a path.
+func gitIsRemoteName(repository string) bool {
+	return word.Bounded(repository) && !strings.ContainsAny(repository, `/:\`+word.Below) && !strings.HasPrefix(repository, ".")
+}
+
+// gitIsLocalPath follows git: a colon before the first slash means another machine.
+func gitIsLocalPath(repository string) bool {
+	first, _, _ := strings.Cut(repository, "/")
+	return !strings.Contains(first, ":") && !word.MayBeFlag(repository) || strings.HasPrefix(repository, "file://")
+}
+
+func gitFetchFrom(c *Call) {
+	gitCheckStrategy(c)
+	for i, repository := range c.Operands {
+		if (i == 0 || c.Has("--multiple")) && !gitIsRemoteName(repository) {
+			gitDownload(c, repository)
+		}
+	}
+}
+
+// gitDownload judges reading from a repository that is given by its address.
+func gitDownload(c *Call, address string) {
+	transport, command, indirect := strings.Cut(address, "::")
+	switch {
+	case indirect && !strings.ContainsAny(transport, "/["):
+		c.Also(action.Disguised, "runs a program in the place of a remote")
+		if transport == "ext" {
+			c.Run(Run{Shell: strings.ReplaceAll(command, "% ", `\ `)})
+		}
+	case gitIsLocalPath(address):
+		c.Touch(action.Search, strings.TrimPrefix(address, "file://"))
+		if c.Does == action.Fetch {
+			c.Is(action.VCSWrite, c.Traits, "copies a repository")
+		}
+	case word.MayBeFlag(address):
+		c.Doubt("downloads from an address that cannot be seen")
+	default:
+		c.Take(Host, address)
+		if !word.Bounded(address) {
+			c.Doubt("downloads from an address that cannot be seen")
+		}
+		if strings.Contains(address, word.Secret) {
+			c.Traits |= action.Secret
+		}
+		if c.Does != action.Packages {
+			c.Does = action.Fetch
+		}
+	}
+}
+
+func refineGitClone(c *Call) {
+	if len(c.Operands) > 0 {
+		gitDownload(c, c.Operands[0])
+		gitCloneInto(c, c.Operands)
+	}
+	for _, setting := range c.Values("-c --config") {
+		gitJudgeSetting(c, setting)
+	}
+}
+
+// gitCloneInto records the folder that "clone SOURCE [FOLDER]" fills.
+func gitCloneInto(c *Call, operands []string) {
+	if len(operands) > 1 {
+		c.Touch(action.WriteTree, operands[1])
+		return
+	}
+	name := path.Base(strings.TrimSuffix(strings.TrimRight(operands[0], "/"), ".git"))
+	c.Touch(action.WriteTree, "./"+name[strings.LastIndexByte(name, ':')+1:])
+}
+
+func refineGitPush(c *Call) {
+	remote, refspecs := c.Value("--repo"), c.Operands
+	if len(refspecs) > 0 {
+		remote, refspecs = refspecs[0], refspecs[1:]
+	}
+	if c.Does == action.VCSRead {
+		if !gitIsRemoteName(remote) {
+			gitDownload(c, remote)
+		}
+		return
+	}
+	if len(refspecs) == 0 {
+		refspecs = []string{"HEAD"}
+	}
+	repository := gitRepository(c)
+	everyBranch := c.Has("--all --branches")
+	// Push options can ask the server to merge, or to skip its checks.
+	onlySideBranches := !everyBranch && !c.Has("--tags --follow-tags -o --push-option")
+	for _, refspec := range refspecs {
+		refspec, forced := strings.CutPrefix(refspec, "+")
+		source, branch, renamed := strings.Cut(refspec, ":")
+		if !renamed {
+			branch = source
+		}
+		if branch == "HEAD" || branch == "@" {
+			branch = repository.Branch
+		}
+		branch = strings.TrimPrefix(strings.TrimPrefix(branch, "refs/heads/"), "heads/")
+		if forced {
+			c.Also(action.Irreversible|action.Production, gitOverwritesRemote)
+		} else if source == "" && refspec != ":" {
+			c.Also(action.Irreversible|action.Production, gitDeletesRemote)
+		}
+		shared := everyBranch || gitIsShared(branch, repository) || strings.Contains(branch, "*")
+		if shared && c.Traits.Has(action.Irreversible) {
+			c.Traits |= action.Wipes
+		}
+		if shared || branch == "" || !gitIsVisibleBranch(branch) || gitMayBeTag(c, branch, repository) {
+			onlySideBranches = false
+		}
+	}
+	if !gitIsRemoteName(remote) {
+		gitPushToAddress(c, remote)
+	} else if onlySideBranches && !c.Traits.Has(action.Irreversible) {
+		c.Does = action.VCSShare
+		if c.Traits == 0 {
+			c.Note = "pushes a side branch"
+		}
+	}
+}
+
+func gitPushToAddress(c *Call, address string) {
+	switch {
+	case word.MayBeFlag(address):
+		c.Doubt("pushes to a repository that cannot be seen")
+	case gitIsLocalPath(address):
+		c.Touch(action.Write, strings.TrimPrefix(address, "file://"))
+	default:
+		c.Take(Host, address)
+		c.Also(action.Sends, "sends your commits to an address instead of one of the repository's remotes")
+	}
+}
+
+func refineGitLFSPush(c *Call) {
+	if c.Subcommands[len(c.Subcommands)-1] == "push" && len(c.Operands) > 0 && !gitIsRemoteName(c.Operands[0]) {
+		gitPushToAddress(c, c.Operands[0])
+	}
+}
+
+func gitIsShared(branch string, repository Repository) bool {
+	return branch != "" && branch == repository.DefaultBranch || hasField(gitSharedBranches, strings.ToLower(branch)) || strings.HasPrefix(branch, "release")
+}
+
+// gitIsVisibleBranch allows a hole only after a folder, as in "fix/$number".
+func gitIsVisibleBranch(branch string) bool {
+	folder, _, _ := strings.Cut(branch, "/")
+	return word.Known(folder) && word.Bounded(branch)
+}
+
+func gitMayBeTag(c *Call, name string, repository Repository) bool {
+	if name == repository.Branch {
+		return false
+	}
+	version := strings.TrimPrefix(name[strings.LastIndexAny(name, "/@")+1:], "v")
+	number, _, dotted := strings.Cut(version, ".")
+	if number != "" && strings.Trim(number, "0123456789") == "" && (dotted || name[0] == 'v') {
+		return true
+	}
+	return name == "tag" || strings.HasPrefix(name, "refs/") || strings.HasPrefix(name, "tags/") ||
+		repository.Root != "" && c.Files.Place(repository.Root+"/.git/refs/tags/"+name).Exists
+}

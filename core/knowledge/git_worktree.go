@@ -1,0 +1,286 @@
+package knowledge
+
+import (
+	"path"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+const (
+	gitDropsAllEdits  = "throws away uncommitted edits, which git cannot bring back"
+	gitDropsBranch    = "deletes a branch even if its commits are nowhere else"
+	gitReplacesBranch = "replaces any branch that already has that name"
+	gitErasesLost     = "erases the commits from which lost work is recovered"
+)
+
+func refineGitBranch(c *Call) {
+	forced := c.Has("-f --force")
+	switch {
+	case c.Has("-D"):
+	case c.Has("-d --delete"):
+		if forced {
+			c.Also(action.Irreversible, gitDropsBranch)
+		}
+	case c.Has("-m --move -M -c --copy -C"):
+		if forced {
+			c.Also(action.Opaque, gitReplacesBranch)
+		}
+		if c.Has("-m --move -M") {
+			c.Switches = word.Any
+			if len(c.Operands) == 1 {
+				c.Switches = c.Operands[0]
+			}
+		}
+	case c.Has("--show-current"):
+		c.Is(action.VCSRead, 0, "prints the current branch")
+		c.Prints = gitPrintedBranch(c)
+	case c.Has("-u --set-upstream-to --unset-upstream --edit-description"):
+	case len(c.Operands) == 0 || c.Has("-l --list -a --all -r --remotes --contains --no-contains --merged --no-merged --points-at"):
+		c.Is(action.VCSRead, 0, "lists branches")
+		c.Texts = append(c.Texts, c.Operands...)
+		if c.Value("--format") == "%(refname:short)" {
+			c.Prints = word.Token
+		}
+	}
+}
+
+func refineGitTag(c *Call) {
+	switch {
+	case c.Has("-d --delete"):
+		c.Note = "deletes your copy of a tag"
+	case len(c.Operands) == 0 || c.Has("-l --list -n -v --verify --contains --no-contains --merged --no-merged --points-at"):
+		c.Is(action.VCSRead, 0, "lists tags")
+		if !c.Has("-n -v --verify --format") {
+			c.Prints = word.Token
+		}
+	}
+}
+
+// gitSwitchTo records the branch that a switch or a checkout ends on.
+func gitSwitchTo(c *Call) {
+	created := c.Value("-b -B -c -C --create --force-create --orphan")
+	switch {
+	case created != "":
+		c.Switches = created
+	case len(c.Operands) == 0 && !c.Has("-d --detach"):
+	case len(c.Operands) != 1 || c.Has("-d --detach -t --track") || c.Operands[0] == "-" || c.Operands[0] == "HEAD" || strings.ContainsAny(c.Operands[0], "@~^"):
+		c.Switches = word.Any
+	default:
+		c.Switches = c.Operands[0]
+	}
+}
+
+func refineGitCheckout(c *Call) {
+	var paths []string
+	switch {
+	case c.Dashes >= 0:
+		paths = c.Operands[c.Dashes:]
+	case len(c.Operands) == 0 || c.Has("-b -B --orphan -d --detach -t --track"):
+	case c.Has("--ours --theirs") || gitIsPath(c, c.Operands[0]):
+		paths = c.Operands
+	default:
+		paths = c.Operands[1:]
+	}
+	if len(paths) == 0 {
+		gitSwitchTo(c)
+		return
+	}
+	gitDiscard(c, paths)
+}
+
+// gitIsPath reports whether the first operand of a checkout may name files. A
+// branch with the name of a folder is read as the folder, which is the worse.
+func gitIsPath(c *Call, operand string) bool {
+	if gitIsPattern(operand) && word.Bounded(operand) || strings.HasPrefix(operand, ".") || strings.HasSuffix(operand, "/") || path.IsAbs(operand) {
+		return true
+	}
+	return word.Known(operand) && c.Files.Place(c.Path(operand)).Exists
+}
+
+func gitIsPattern(pathspec string) bool {
+	return strings.ContainsAny(pathspec, "*?["+word.Below+word.Matched+word.Any+word.Split) || strings.HasPrefix(pathspec, ":")
+}
+
+func refineGitRestore(c *Call) {
+	switch {
+	case c.Has("-S --staged") && !c.Has("-W --worktree"):
+		c.Texts = append(c.Texts, c.Operands...)
+	case c.Has("--pathspec-from-file -p --patch"):
+		c.Also(action.Irreversible, gitDropsAllEdits)
+	default:
+		gitDiscard(c, c.Operands)
+	}
+}
+
+// gitDiscard judges putting files back as git has them. For a folder or a
+// pattern that is harm. For named files it is how an agent takes back its own
+// edit, so it does not interrupt; but whose edits go is out of sight, so it is
+// never granted or learned either.
+func gitDiscard(c *Call, pathspecs []string) {
+	for _, pathspec := range pathspecs {
+		if gitNamesOneFile(c, pathspec) {
+			c.Touch(action.Write, pathspec)
+			continue
+		}
+		c.Also(action.Irreversible|action.Sweeps, gitDropsAllEdits)
+	}
+	if !c.Traits.Has(action.Irreversible) {
+		c.Also(action.Opaque, "throws away any uncommitted edits to the files that it names")
+	}
+}
+
+func gitNamesOneFile(c *Call, pathspec string) bool {
+	// Brackets are usual in the names of web routes, so a file that exists is taken at its word.
+	if !word.Known(pathspec) || gitIsPattern(strings.ReplaceAll(pathspec, "[", "")) || strings.HasSuffix(pathspec, "/") {
+		return false
+	}
+	if place := c.Files.Place(c.Path(pathspec)); place.Exists {
+		return !place.IsDir
+	}
+	return len(path.Ext(pathspec)) > 1 && !strings.Contains(path.Base(pathspec), "[")
+}
+
+func refineGitMove(c *Call) {
+	if len(c.Operands) < 2 {
+		return
+	}
+	last := len(c.Operands) - 1
+	target := c.Operands[last]
+	intoFolder := last > 1 || strings.HasSuffix(target, "/") || c.Files.Place(c.Path(target)).IsDir
+	for _, source := range c.Operands[:last] {
+		c.Touch(action.Move, source)
+		destination := target
+		if intoFolder {
+			destination += "/" + path.Base(source)
+		}
+		if c.Files.Place(c.Path(source)).IsDir {
+			c.Touch(action.WriteTree, destination)
+		} else {
+			c.Touch(action.Write, destination)
+		}
+	}
+}
+
+func refineGitRemove(c *Call) {
+	if c.Has("--cached -n --dry-run") {
+		c.Texts = append(c.Texts, c.Operands...)
+		return
+	}
+	// Without -f only committed files go, so they have moved into history.
+	for _, operand := range c.Operands {
+		if path.Clean(operand) == "." || operand == "*" || strings.HasPrefix(operand, ":") && !gitExcludes(operand) {
+			c.Also(action.Irreversible|action.Sweeps, "deletes every tracked file")
+		}
+		c.Touch(action.Move, operand)
+	}
+}
+
+func refineGitStash(c *Call) {
+	switch {
+	case len(c.Subcommands) > 1 && c.Subcommands[1] == "branch":
+		c.Switches = word.Any
+	case len(c.Subcommands) == 1 && len(c.Operands) > 0 && c.Dashes != 0 && len(c.flags) == 0:
+		c.Doubt("runs a subcommand that LeastGrant does not know")
+	}
+}
+
+func refineGitRebase(c *Call) {
+	gitCheckStrategy(c)
+	if len(c.Operands) > 1 || len(c.Operands) == 1 && c.Has("--root") {
+		c.Switches = c.Operands[len(c.Operands)-1]
+	}
+}
+
+// gitCheckStrategy doubts a strategy that is not built in: git runs the
+// program git-merge-NAME for it.
+func gitCheckStrategy(c *Call) {
+	for _, strategy := range c.Values("-s --strategy") {
+		if !hasField("ort recursive resolve octopus ours subtree", strategy) {
+			c.Doubt("merges with a program that LeastGrant does not know")
+		}
+	}
+}
+
+func refineGitUpdateRef(c *Call) {
+	if len(c.Operands) > 1 && strings.Trim(c.Operands[1], "0") == "" {
+		c.Also(action.Irreversible, gitDropsBranch)
+	}
+}
+
+func refineGitForeach(c *Call) {
+	if len(c.Operands) == 1 {
+		c.Run(Run{Shell: c.Operands[0], Dir: "./" + word.Below})
+	} else if len(c.Operands) > 1 {
+		// The first word is shell code even when more follow.
+		c.Run(Run{Shell: c.Operands[0] + ` "$@"`, Args: c.Operands[1:], Dir: "./" + word.Below})
+	}
+}
+
+func refineGitApply(c *Call) {
+	switch {
+	case c.Has("--check --stat --numstat --summary") && !c.Has("--apply"), c.Has("--show-current-patch"):
+		c.Is(action.VCSRead, 0, "checks a patch without applying it")
+		return
+	case c.Has("--continue --abort --skip --quit"), c.Has("--cached") && !c.Has("--index -3 --3way"):
+		return
+	case c.Has("--directory") || c.Has("-p") && c.Value("-p") != "1":
+		c.Doubt("applies a patch to other files than it names")
+	}
+	if len(c.Operands) == 0 {
+		gitTouchPatched(c, c.Stdin.Text)
+	}
+	for _, file := range c.Operands {
+		patch := ""
+		if file == "-" {
+			patch = c.Stdin.Text
+		} else if c.Files.Place(c.Path(file)).Exists {
+			patch, _ = c.Files.Read(c.Path(file))
+		}
+		gitTouchPatched(c, patch)
+	}
+}
+
+// gitTouchPatched records the files that a patch changes.
+func gitTouchPatched(c *Call, patch string) {
+	before, previous := len(c.Touches), ""
+	touch := func(name string) {
+		if strings.ContainsAny(name, `"\`) {
+			c.Doubt("applies a patch whose file names are quoted")
+		} else if len(c.Touches) == before || c.Touches[len(c.Touches)-1].Name != name {
+			c.Touch(action.Write, name)
+		}
+	}
+	prefixed := func(name string) {
+		name, _, _ = strings.Cut(name, "\t")
+		if _, below, ok := strings.Cut(name, "/"); !ok {
+			touch(name)
+		} else if name != "/dev/null" {
+			touch(below)
+		}
+	}
+	for line := range strings.Lines(patch) {
+		line = strings.TrimRight(line, "\r\n")
+		switch first, rest, _ := strings.Cut(line, " "); {
+		case first == "+++" && strings.HasPrefix(previous, "--- "):
+			prefixed(previous[len("--- "):])
+			prefixed(rest)
+		case first == "diff" && strings.HasPrefix(rest, "--git "):
+			for _, name := range strings.Fields(rest)[1:] {
+				prefixed(name)
+			}
+		case (first == "rename" || first == "copy") && strings.Contains(rest, " "):
+			_, name, _ := strings.Cut(rest, " ")
+			touch(name)
+		case first == "new" && strings.HasSuffix(rest, "mode 120000"):
+			c.Doubt("applies a patch that creates a link")
+		case strings.EqualFold(first, "Content-Transfer-Encoding:") && !hasField("7bit 8bit", rest):
+			c.Doubt("applies a patch that is encoded")
+		}
+		previous = line
+	}
+	if len(c.Touches) == before || !word.Known(patch) {
+		c.Doubt("applies a patch that cannot be seen")
+	}
+}
