@@ -13,6 +13,7 @@ var modules = []*Module{
 	&shellsModule,
 
 	// Interpreters.
+	&textProgramsModule,
 
 	// Version control, the network and coding agents.
 	&gitModule,
