@@ -11,6 +11,10 @@ var modules = []*Module{
 	// The shell and the system.
 	&builtinsModule,
 	&shellsModule,
+	&filesModule,
+	&textModule,
+	&searchModule,
+	&wrapperModule,
 
 	// Interpreters.
 	&textProgramsModule,
