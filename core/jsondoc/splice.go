@@ -147,7 +147,8 @@ func (v Value) remove(index int) []byte {
 	}
 	lineBreak, ownLine := lineBreakBefore(doc, from)
 	next := skipSpaces(doc, to)
-	closesLine := isLast && !bytes.Contains(doc[to:closer], []byte{'\n'}) && !bytes.Contains(doc[gapStart:from], []byte("//"))
+	// Joining two lines must not move a comment, nor put anything behind one.
+	closesLine := isLast && endOfLine(doc, to) == to && !bytes.Contains(doc[gapStart:from], []byte("//"))
 	switch {
 	case ownLine && between == nil && (doc[next] == '\n' || doc[next] == '\r' || closesLine):
 		from = lineBreak
