@@ -1,0 +1,110 @@
+package store
+
+import (
+	"errors"
+	"os"
+)
+
+const deny = "deny"
+
+// Decided notes a call in its session and adds its entry, if not nil, to the
+// ledger. If the call has been noted before and is not over, it adds no entry
+// and returns the response given then. A call is over once it has an outcome,
+// or when it was denied and now is not: an agent that gives no IDs sends the
+// same one for the same call.
+//
+// An error does not mean that nothing was written.
+func (s *Store) Decided(session string, c Call, entry *Entry) (earlier string, err error) {
+	c.ID, c.Project = identifier(c.ID, maxName), projectKey(c.Project)
+	c.Subjects = c.Subjects[:min(len(c.Subjects), maxSubjects)]
+	err = s.write(func(t turn) (err error) {
+		if session != "" {
+			earlier, err = t.noteCall(session, c)
+		}
+		if entry != nil && earlier == "" {
+			err = errors.Join(err, t.appendLines(ledgerFile, entry.line(), false))
+		}
+		return err
+	})
+	return earlier, err
+}
+
+func (t turn) noteCall(session string, c Call) (earlier string, err error) {
+	s, err := t.openSession(session, true)
+	if err != nil {
+		return "", err
+	}
+	defer s.close()
+
+	var lines object
+	noted := call{Call: c, pending: len(c.Subjects) > 0 || c.Secret && c.Refusable}
+	noted.Secret = c.Secret && c.Refusable
+	secretNoted := false
+	if c.ID != "" {
+		last := readCall(lastLine(s.data, "call", c.ID))
+		if last.Response != "" && last.result == "" && (last.Response != deny || c.Response == deny) {
+			earlier, secretNoted = last.Response, last.Secret
+		} else {
+			lines, secretNoted = lines.call(&noted), noted.Secret
+		}
+	}
+	if c.Secret && !secretNoted {
+		lines = append(lines, taintLine...)
+	}
+	if len(s.data) > 0 {
+		return earlier, s.append(lines)
+	}
+	// A new session is the one occasion on which the folder is listed.
+	err = errors.Join(s.append(append(new(journal).bytes(), lines...)), t.noteWatched(session))
+	t.pruneSessions()
+	return "", err
+}
+
+// An openSession is a session's journal during one turn.
+type openSession struct {
+	turn
+	path string
+	file *file
+	data []byte
+}
+
+func (t turn) openSession(session string, orCreate bool) (*openSession, error) {
+	open := openFile
+	if orCreate {
+		open = create
+	}
+	f, err := open(t.sessionPath(session), os.O_RDWR|os.O_APPEND)
+	if err != nil {
+		return nil, err
+	}
+	data, err := f.readJournal()
+	if err != nil {
+		f.close()
+		return nil, err
+	}
+	return &openSession{t, f.path, f, data}, nil
+}
+
+func (s *openSession) close() {
+	if s.file != nil {
+		s.file.close()
+		s.file = nil
+	}
+}
+
+// append adds lines to the journal, by rewriting it if it is long or damaged.
+func (s *openSession) append(lines []byte) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	if len(s.data) > 0 && len(s.data) >= journalLimit(s.data) && s.shared == nil {
+		j := readJournal(s.data)
+		return s.rewrite(append(j.bytes(), lines...))
+	}
+	return s.appendTo(s.file, lines)
+}
+
+func (s *openSession) rewrite(data []byte) error {
+	s.close()
+	return s.replaceWith(s.path, data)
+}
