@@ -21,6 +21,11 @@ var modules = []*Module{
 
 	// Version control, the network and coding agents.
 	&gitModule,
+	&ghModule,
+	&glabModule,
+	&curlModule,
+	&networkModule,
+	&sshModule,
 
 	// Toolchains and task runners.
 
