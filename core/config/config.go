@@ -1,10 +1,19 @@
 // Package config is what you told LeastGrant to do: the posture, the bundles
 // that you granted, your rules and the thresholds for learning.
+//
+// It comes from two files that people edit by hand: config.json in the state
+// directory, and a team's .leastgrant.json at the top of a project. [Load]
+// merges them. The editing functions change only the text that they must, so
+// comments and unknown keys survive.
 package config
 
-import "time"
+import (
+	"time"
 
-// Config is the contents of config.json, with defaults filled in.
+	"leastgrant.example/leastgrant/core/jsondoc"
+)
+
+// Config is the configuration in force in one project, with defaults filled in.
 type Config struct {
 	Posture    Posture
 	Thresholds Thresholds
@@ -19,7 +28,20 @@ type Config struct {
 	Ledger bool
 	// Confine is whether unreadable local code may run confined, unasked.
 	Confine bool
+	// TrustLevel is what the project has been given, for governed commands.
+	TrustLevel int
+	// Commands declare governed commands: yours, then a trusted team file's.
+	Commands []jsondoc.Value
+	// Classifier is classifier.enabled, and ClassifierSettings is that whole
+	// object. A team file can set neither.
+	Classifier         bool
+	ClassifierSettings jsondoc.Value
 
+	Team Team
+
+	// Warnings name what was not understood, with its file and line. They may
+	// quote the file: escape them before showing them.
+	Warnings []string
 	// Problem, if set, says which file does not parse and where. Nothing is
 	// then granted, and every call asks.
 	Problem string
@@ -77,6 +99,8 @@ type Rule struct {
 	AddedAt time.Time
 	// ExpiresAt is zero for a rule that does not expire.
 	ExpiresAt time.Time
+	// FromTeam is true if the rule comes from the project's team file.
+	FromTeam bool
 }
 
 // InForce reports whether r applies in the given project at the given time.

@@ -9,6 +9,9 @@ type layout struct {
 	space   string // what follows a colon, and a comma within a line
 }
 
+// Compact returns v as strict JSON on one line, without its comments.
+func (v Value) Compact() []byte { return layout{}.format(nil, v, "") }
+
 func layoutOf(doc []byte) layout {
 	style := layout{newline: "\n", unit: "  ", space: " "}
 	if bytes.Contains(doc, []byte("\r\n")) {

@@ -135,7 +135,8 @@ func valueAt(s string, i int, kind string) (span, bool) {
 			return span{}, false
 		}
 	}
-	return span{start, end, kind}, single && s[start] == '$' || isLiteral(s[start:end])
+	// A long value is taken whatever it holds, or each name in it would scan it again.
+	return span{start, end, kind}, single && s[start] == '$' || end-start > 128 || isLiteral(s[start:end])
 }
 
 func quoteLength(s string) int {

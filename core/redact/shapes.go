@@ -75,13 +75,14 @@ func privateKey(s string, start int) (span, bool) {
 	if !strings.Contains(header, "PRIVATE KEY") {
 		return span{}, false
 	}
-	_, footer, closed := strings.Cut(s[start:], "-----END")
-	if _, after, ok := strings.Cut(footer, "-----"); closed && ok {
-		return span{start, len(s) - len(after), "private-key"}, true
-	}
 	// A header with no key after it is something being searched for.
-	body := runEnd(s, start, func(c byte) bool { return isUpper(c) || c == '-' || c == ' ' })
-	return span{start, len(s), "private-key"}, body < len(s) && !oneOf(s[body], `'"`)
+	body := start + runEnd(header, 0, func(c byte) bool { return isUpper(c) || c == '-' || c == ' ' })
+	if body == len(s) || oneOf(s[body], `'"`) {
+		return span{}, false
+	}
+	_, footer, _ := strings.Cut(s[start:], "-----END")
+	_, after, _ := strings.Cut(footer, "-----")
+	return span{start, len(s) - len(after), "private-key"}, true
 }
 
 // urlPassword finds the credential in the URL whose authority starts at i.

@@ -1,0 +1,151 @@
+package config
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"leastgrant.example/leastgrant/core/jsondoc"
+	"leastgrant.example/leastgrant/core/redact"
+)
+
+func (r *reader) rules(list jsondoc.Value) (rules []Rule) {
+	r.must(jsondoc.Array, "rules", list)
+	for v := range list.Items() {
+		if rule, ok := r.rule(v); ok {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
+
+// rule reads one rule. Where its extent is in doubt, an allow applies nowhere,
+// and an ask or a deny applies everywhere and for good.
+func (r *reader) rule(doc jsondoc.Value) (rule Rule, ok bool) {
+	if !r.must(jsondoc.Object, "a rule", doc) {
+		return rule, false
+	}
+	var scope string
+	certain, unread := true, doc.Len()
+	for key, v := range r.members(doc, "a rule", "match effect scope key note addedAt expiresAt") {
+		unread--
+		switch key {
+		case "match":
+			rule.Match = v.Text()
+		case "effect":
+			name, known := r.choice(key, v, "allow ask deny", "acting as ask")
+			if rule.Effect = Effect(name); !known {
+				rule.Effect = Ask
+			}
+		case "scope":
+			scope, ok = r.choice(key, v, "global project", "only an ask or a deny is kept")
+			certain = certain && ok
+		case "key":
+			if key := expandHome(v.Text()); filepath.IsAbs(key) {
+				rule.Project = filepath.Clean(key)
+			} else if string(v.Raw()) != `""` {
+				r.warn(v, "a rule's key must be the absolute path of a project; only an ask or a deny is kept")
+				certain = false
+			}
+		case "note":
+			rule.Note = v.Text()
+		case "addedAt":
+			rule.AddedAt = time.UnixMilli(v.Int())
+		case "expiresAt":
+			if r.is(jsondoc.Number, "expiresAt, in milliseconds since 1970,", v) {
+				rule.ExpiresAt = time.UnixMilli(v.Int())
+			} else {
+				certain = false
+			}
+		}
+	}
+	if unread > 0 && rule.Effect == Allow {
+		// A misspelt key may have been meant to narrow the rule.
+		for key := range doc.Members() {
+			near := Nearest(key, []string{"match", "effect", "scope", "key", "note", "addedAt", "expiresAt"})
+			if near != key && (near == "scope" || near == "expiresAt") && len(key) > 3 && distance(key, near) <= 3 {
+				r.warn(doc, "this allow rule is ignored until "+quote(key)+" is mended")
+				certain = false
+			}
+		}
+	}
+	switch {
+	case rule.Match == "":
+		r.warn(doc, `this rule has no "match"; ignored`)
+		return rule, false
+	case rule.Effect == "":
+		r.warn(doc, `this rule has no "effect"; acting as ask`)
+		rule.Effect = Ask
+	}
+	if scope == "global" {
+		rule.Project = ""
+	} else if scope == "project" && rule.Project == "" && certain && filepath.Base(r.file) != TeamFile {
+		r.warn(doc, `this project rule has no "key"; only an ask or a deny is kept`)
+		certain = false
+	}
+	return rule, certain || rule.Effect != Allow
+}
+
+// AddRules stores rules in your configuration, with their patterns and notes
+// redacted. Each replaces any rule with the same pattern and project.
+func AddRules(stateDir string, rules ...Rule) error {
+	return editUser(stateDir, func(d *draft) {
+		for _, rule := range rules {
+			d.addRule(rule)
+		}
+	})
+}
+
+// RemoveRules removes the rules of your own for which unwanted returns true,
+// and returns them.
+func RemoveRules(stateDir string, unwanted func(Rule) bool) (removed []Rule, err error) {
+	err = editUser(stateDir, func(d *draft) { removed = d.removeRules(unwanted) })
+	return removed, err
+}
+
+func (d *draft) addRule(rule Rule) {
+	if rule.Match == "" || !slices.Contains([]Effect{Allow, Ask, Deny}, rule.Effect) {
+		d.err = errors.New("a rule needs a pattern and an effect")
+		return
+	}
+	rule.Match, rule.Note = redact.Command(rule.Match), redact.Command(rule.Note)
+	d.removeRules(func(old Rule) bool { return old.Match == rule.Match && old.Project == rule.Project })
+	d.appendItem(encodeRule(rule), "rules")
+}
+
+func (d *draft) removeRules(unwanted func(Rule) bool) (removed []Rule) {
+	r := reader{file: d.file}
+	d.removeItems(func(v jsondoc.Value) bool {
+		rule, _ := r.rule(v)
+		if rule.Match == "" || !unwanted(rule) {
+			return false
+		}
+		removed = append(removed, rule)
+		return true
+	}, "rules")
+	return removed
+}
+
+func encodeRule(rule Rule) []byte {
+	text := jsondoc.AppendString([]byte(`{"match":`), rule.Match)
+	text = jsondoc.AppendString(append(text, `,"effect":`...), string(rule.Effect))
+	switch {
+	case rule.FromTeam:
+	case rule.Project == "":
+		text = append(text, `,"scope":"global"`...)
+	default:
+		text = jsondoc.AppendString(append(text, `,"scope":"project","key":`...), rule.Project)
+	}
+	if rule.Note != "" {
+		text = jsondoc.AppendString(append(text, `,"note":`...), rule.Note)
+	}
+	if !rule.AddedAt.IsZero() {
+		text = strconv.AppendInt(append(text, `,"addedAt":`...), rule.AddedAt.UnixMilli(), 10)
+	}
+	if !rule.ExpiresAt.IsZero() {
+		text = strconv.AppendInt(append(text, `,"expiresAt":`...), rule.ExpiresAt.UnixMilli(), 10)
+	}
+	return append(text, '}')
+}
