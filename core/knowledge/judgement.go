@@ -24,10 +24,18 @@ type Judgement struct {
 	Prints string
 	// Texts are the arguments that signatures leave out as mere data.
 	Texts []string
+	// Labels are the arguments that signatures replace with a placeholder.
+	Labels []Label
 	// Switches is the branch that it checks out, or word.Any if that is hidden.
 	Switches string
 	// Secrets are the arguments that are credentials.
 	Secrets []string
+}
+
+// A Label keeps the part of an argument that matters to its risk, such as
+// "<sql:select>" for the text of a query. Argument is empty for standard input.
+type Label struct {
+	Argument, Placeholder string
 }
 
 // A Touch is a path, host or name as the command line spells it, holes and all.
