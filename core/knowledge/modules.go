@@ -26,6 +26,10 @@ var modules = []*Module{
 	&curlModule,
 	&networkModule,
 	&sshModule,
+	&vcsModule,
+	&repoToolsModule,
+	&agentsModule,
+	&leastgrantModule,
 
 	// Toolchains and task runners.
 

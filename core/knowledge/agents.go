@@ -1,0 +1,75 @@
+package knowledge
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+)
+
+const (
+	agentStarts     = "starts another coding agent, which decides for itself what to run"
+	agentUnchecked  = "starts a coding agent with its checks or its settings changed"
+	agentRearranges = "changes what a coding agent may do or what it loads"
+	agentRuns       = action.Opaque | action.Online
+)
+
+var agentsModule = Module{Describe: "coding agents", Programs: []Command{
+	{Names: "claude", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "TEXT...", Sub: agentCommands, Refine: refineAgent,
+		Flags: "--model=TEXT --output-format=TEXT --system-prompt=TEXT --append-system-prompt=TEXT --system-prompt-file=READ --permission-mode=NAME",
+		When: []Variant{{Traits: action.Controls, Note: agentUnchecked,
+			Flags: "--dangerously-skip-permissions --allow-dangerously-skip-permissions --allowedTools=NAME --allowed-tools=NAME --settings=NAME --setting-sources=NAME " +
+				"--bare --safe-mode --mcp-config=NAME --plugin-dir=NAME --permission-prompt-tool=NAME --agents=NAME"}}},
+	{Names: "codex", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "TEXT...", Sub: agentCommands, Refine: refineAgent,
+		Flags: "-m=TEXT --model=TEXT -C=DIR --cd=DIR -o=WRITE --output-last-message=WRITE -i=READ --image=READ -s=NAME --sandbox=NAME -c=NAME --config=NAME --api-key=SECRET",
+		When: []Variant{{Traits: action.Controls, Note: agentUnchecked,
+			Flags: "--dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust --yolo --full-auto -a=NAME --ask-for-approval=NAME --disable=NAME --ignore-user-config --ignore-rules"}}},
+	{Names: "gemini qwen", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "TEXT...", Sub: agentCommands, Refine: refineAgent,
+		Flags: "-m=TEXT --model=TEXT -p=TEXT --prompt=TEXT --approval-mode=NAME",
+		When:  []Variant{{Flags: "-y --yolo --allowed-tools=NAME --policy=NAME --skip-trust", Traits: action.Controls, Note: agentUnchecked}}},
+	{Names: "copilot", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "TEXT...", Sub: agentCommands, Refine: refineAgent,
+		Flags: "--model=TEXT -p=TEXT --prompt=TEXT",
+		When: []Variant{{Traits: action.Controls, Note: agentUnchecked,
+			Flags: "--allow-all --allow-all-tools --allow-all-paths --allow-all-urls --allow-tool=NAME --yolo --config-dir=NAME --additional-mcp-config=NAME"}}},
+	{Names: "cursor-agent", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "TEXT...", Sub: agentCommands, Refine: refineAgent,
+		Flags: "--model=TEXT --api-key=SECRET --sandbox=NAME",
+		When:  []Variant{{Flags: "-f --force --yolo --approve-mcps --trust", Traits: action.Controls, Note: agentUnchecked}}},
+	{Names: "aider", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "READ...", Refine: refineAgent,
+		Flags: "--model=TEXT -m=TEXT --message=TEXT --read=READ --api-key=SECRET --openai-api-key=SECRET --anthropic-api-key=SECRET --test-cmd=SHELL",
+		When:  []Variant{{Flags: "--yes --yes-always", Traits: action.Controls, Note: agentUnchecked}}},
+	{Names: "opencode amp crush droid", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "TEXT...", Sub: agentCommands, Refine: refineAgent,
+		Flags: "-m=TEXT --model=TEXT",
+		When: []Variant{{Traits: action.Controls, Note: agentUnchecked,
+			Flags: "-y --yolo --auto --dangerously-skip-permissions --dangerously-allow-all --skip-permissions-unsafe"}}},
+}}
+
+// agentCommands are the subcommands that agents have in common. An agent that
+// lacks one takes the word as a prompt, so only a listing of something that
+// they all have is called harmless.
+var agentCommands = []Command{
+	{Names: "mcp plugin plugins extension extensions skills hooks config features permissions marketplace", Does: action.WriteFiles, Traits: action.Controls,
+		Note: agentRearranges, Operands: "NAME...", Sub: []Command{
+			{Names: "list ls", Does: action.Inspect, Note: "lists what a coding agent has set up"},
+			{Names: "get", Does: action.Inspect, Traits: action.Secret, Note: "prints a coding agent's settings, which can hold credentials", Operands: "NAME"},
+		}},
+	{Names: "login logout auth setup-token", Does: action.WriteFiles, Traits: action.Secret, Note: "creates or changes a coding agent's login", Operands: "SECRET...", Sub: []Command{
+		{Names: "status list", Does: action.Inspect, Note: "shows who a coding agent is logged in as"},
+	}},
+	{Names: "update upgrade install uninstall", Does: action.Packages, Traits: action.ChangesMachine, Note: "replaces a coding agent's own program", Operands: "TEXT..."},
+}
+
+func refineAgent(c *Call) {
+	if len(c.Argv) == 2 && hasField("-v -V -h", c.Argv[1]) && c.Argv[0] != "aider" {
+		c.Is(action.Inspect, 0, "prints its version or its help")
+		return
+	}
+	for _, mode := range c.Values("--permission-mode --approval-mode -s --sandbox") {
+		if !hasField("default plan read-only workspace-write enabled", mode) {
+			c.Also(action.Controls, agentUnchecked)
+		}
+	}
+	for _, setting := range c.Values("-c --config") {
+		if !strings.HasPrefix(setting, "model=") && !strings.HasPrefix(setting, "model_reasoning") {
+			c.Also(action.Controls, agentUnchecked)
+		}
+	}
+}

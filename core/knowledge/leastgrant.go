@@ -1,0 +1,56 @@
+package knowledge
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+const (
+	ownChanges  = "changes what LeastGrant allows, or whether it runs"
+	ownApproves = "answers one of LeastGrant's questions, which only you may do"
+)
+
+var leastgrantModule = Module{Describe: "LeastGrant itself", Programs: []Command{
+	{Names: "leastgrant", Does: action.Inspect, Note: "prints its usage", Style: SingleDash, Operands: "NAME...", Refine: refineLeastGrant,
+		Flags: "-json -h -help -v -version -color=TEXT -no-color",
+		Sub: []Command{
+			{Names: "check", Does: action.Inspect, Note: "asks LeastGrant what it would say, without running anything", Style: NoHarmfulFlags, Operands: "TEXT..."},
+			{Names: "status why trail rules simulate benchmark completion version help", Does: action.Inspect, Note: "shows what LeastGrant knows", Style: OtherFlags,
+				Flags: "-config=READ -o=WRITE -out=WRITE -output=WRITE -html=WRITE", Operands: "TEXT..."},
+			{Names: "doctor", Does: action.Inspect, Note: "checks that LeastGrant is working",
+				When: []Variant{{Flags: "-fix", Does: action.WriteFiles, Traits: action.Controls, Note: ownChanges}}},
+			{Names: "bundles posture classifier", Does: action.Inspect, Note: "shows how LeastGrant is set up", Operands: "NAME...", Refine: refineLeastGrantSetting},
+			{Names: "init install uninstall allow ask deny forget review trust", Does: action.WriteFiles, Traits: action.Controls, Note: ownChanges, Style: OtherFlags, Operands: "NAME..."},
+			{Names: "approve", Does: action.WriteFiles, Traits: action.Approves | action.Controls, Note: ownApproves, Style: OtherFlags, Operands: "TEXT..."},
+			{Names: "run", Does: action.Meta, Note: "hands a governed command to LeastGrant, which decides on it then", Style: NoHarmfulFlags, Operands: "NAME TEXT..."},
+			{Names: "mcp", Does: action.Meta, Note: "serves governed commands, on each of which LeastGrant decides"},
+			{Names: "confine", Does: action.Meta, Note: "runs a command with less access to this machine", Operands: "COMMAND"},
+		}},
+	{Names: "leastgrant-claudecode leastgrant-cursor leastgrant-copilot leastgrant-codex leastgrant-gemini leastgrant-classifier",
+		Does: action.WriteFiles, Traits: action.Controls, Note: "runs one of LeastGrant's own helpers by hand, which can forge what it learns from",
+		Style: OtherFlags, Flags: "--help", Operands: "TEXT..."},
+}}
+
+// refineLeastGrant judges a subcommand that is not in the table.
+func refineLeastGrant(c *Call) {
+	if len(c.Subcommands) > 0 || len(c.Operands) == 0 {
+		return
+	}
+	c.Is(action.Unknown, action.Controls|action.Opaque, "gives LeastGrant a command that may change what it allows")
+	if !word.Known(c.Operands[0]) || strings.Contains(strings.Join(c.Argv, " "), "approve") {
+		c.Also(action.Approves, "may answer one of LeastGrant's questions, which only you may do")
+	}
+}
+
+// refineLeastGrantSetting tells showing a setting from changing it.
+func refineLeastGrantSetting(c *Call) {
+	switch {
+	case len(c.Operands) == 0 || len(c.Operands) == 1 && c.Operands[0] == "list" && c.Subcommands[0] == "bundles":
+	case c.Subcommands[0] == "classifier" && c.Operands[0] == "test":
+		c.Is(action.Send, 0, "sends a command to the model that LeastGrant consults")
+	default:
+		c.Is(action.WriteFiles, action.Controls, ownChanges)
+	}
+}
