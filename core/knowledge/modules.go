@@ -34,6 +34,13 @@ var modules = []*Module{
 	// Toolchains and task runners.
 
 	// Containers, clouds and databases.
+	&containersModule,
+	&kubernetesModule,
+	&cloudModule,
+	&infrastructureModule,
+	&deployModule,
+	&databasesModule,
+	&migrationsModule,
 }
 
 // Register adds a module whose programs take precedence over those already

@@ -1,0 +1,151 @@
+package knowledge
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+)
+
+var (
+	cloudCopy = Command{Names: "cp mv sync rsync", Does: action.Query, Note: "downloads files from a bucket", Operands: "NAME...", Refine: cloudCopied,
+		Flags: "-r -R --recursive -d --delete --delete-unmatched-destination-objects --exclude=TEXT --include=TEXT -x=TEXT " +
+			"--acl=NAME --content-type=TEXT --cache-control=TEXT --storage-class=TEXT"}
+	cloudVersion = Command{Names: "version help", Does: action.Inspect, Note: "prints its version or its help", Operands: "NAME..."}
+)
+
+var cloudModule = Module{Describe: "the clients of the clouds", Programs: []Command{
+	{Names: "aws", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
+		Flags: "--profile=NAME --region=NAME --output=TEXT --query=TEXT --color=TEXT --endpoint-url=HOST --no-cli-pager --no-paginate --debug " +
+			"--no-sign-request --cli-binary-format=TEXT --cli-read-timeout=TEXT --cli-connect-timeout=TEXT --max-items=TEXT " +
+			"--password=SECRET --temporary-password=SECRET --master-user-password=SECRET --secret-string=SECRET --client-secret=SECRET " +
+			"--access-token=SECRET --token-code=SECRET --auth-parameters=SECRET --value=SECRET",
+		Sub: []Command{cloudSignIn, cloudVersion,
+			{Names: "configure", Does: action.Cloud, Traits: action.Secret, Note: "prints or changes your stored AWS credentials", Operands: "NAME...", Sub: []Command{
+				{Names: "list list-profiles", Does: action.Inspect, Note: "lists your AWS profiles, with keys masked"},
+				{Names: "set", Does: action.Cloud, Traits: action.Secret, Note: "changes your stored AWS credentials or settings", Operands: "NAME SECRET"},
+				{Names: "get", Does: action.Inspect, Note: "prints one of your AWS settings", Operands: "NAME", Refine: cloudSettingRead}}},
+			{Names: "s3", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudCopy, cloudOtherVerbs,
+				{Names: "presign", Does: action.Query, Traits: action.Secret, Note: "prints a link that lets anyone read a file in a bucket", Operands: "NAME..."}}},
+			{Names: "*", Does: action.Cloud, Note: "acts on your AWS account", Operands: "NAME...", Refine: cloudAWS,
+				Flags: "--name=NAME --cluster=NAME --bucket=NAME --key=NAME --range=TEXT --version-id=TEXT --log-group-name=NAME --log-stream-name=TEXT " +
+					"--start-time=TEXT --end-time=TEXT --filter-pattern=TEXT --task-definition=NAME --tasks=TEXT --services=NAME --function-name=NAME " +
+					"--with-decryption --include-value --include-values --body=USE --outfile=WRITE"},
+		}},
+	{Names: "gcloud", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
+		Flags: "--project=NAME --account=NAME --configuration=NAME --region=NAME --zone=NAME --format=TEXT --filter=TEXT --limit=TEXT " +
+			"-q --quiet --verbosity=TEXT --impersonate-service-account=NAME --password=SECRET --root-password=SECRET --data-file=READ --key-file=READ",
+		Sub: []Command{cloudVersion, cloudOtherVerbs,
+			{Names: "auth", Does: action.Cloud, Traits: action.Secret, Note: "prints or changes your Google Cloud credentials", Operands: "NAME...", Sub: []Command{
+				{Names: "list", Does: action.Inspect, Note: "lists the accounts that you are signed in to"}}},
+			{Names: "config components", Does: action.Cloud, Traits: action.ChangesMachine, Note: "changes how gcloud is set up on this machine", Operands: "NAME...", Sub: []Command{
+				{Names: "list get get-value", Does: action.Inspect, Note: "prints your gcloud settings", Operands: "NAME..."},
+				{Names: "config-helper", Does: action.Inspect, Traits: action.Secret, Note: "prints your Google Cloud access token"},
+				{Names: "configurations", Does: action.Cloud, Traits: action.ChangesMachine, Note: "changes which account your later commands go to", Operands: "NAME...", Sub: []Command{
+					{Names: "list describe", Does: action.Inspect, Note: "prints your gcloud settings", Operands: "NAME..."}}}}},
+			{Names: "storage", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudCopy, cloudOtherVerbs}},
+			{Names: "compute", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudOtherVerbs,
+				{Names: "ssh", Does: action.Remote, Traits: action.Opaque, Note: "runs commands on a cloud server", Flags: "--command=NAME", Operands: "NAME...", Refine: cloudRemoteCommand},
+				{Names: "scp", Does: action.Remote, Traits: action.Sends, Note: "copies files to or from a cloud server", Operands: "USE..."}}},
+		}},
+	{Names: "gsutil", Does: action.Inspect, Note: "prints its usage", Flags: "-m -q -h=TEXT -u=NAME", Style: OtherFlags, Sub: []Command{cloudVersion, cloudCopy, cloudOtherVerbs,
+		{Names: "ls du cat stat hash", Does: action.Query, Note: "reads from a bucket", Flags: "-h", Operands: "NAME...", Refine: cloudBucketsOnly},
+		{Names: "mb setmeta compose rewrite", Does: action.Cloud, Traits: action.Production, Note: "changes a bucket", Operands: "NAME..."},
+		{Names: "iam acl defacl", Does: action.Cloud, Traits: action.Production, Note: "changes who may use a bucket", Operands: "NAME...", Sub: []Command{
+			{Names: "get", Does: action.Query, Note: "shows who may use a bucket", Operands: "NAME..."}}},
+		{Names: "signurl hmac", Does: action.Cloud, Traits: action.Secret, Note: "prints a credential for a bucket", Operands: "NAME..."},
+	}},
+	{Names: "bq", Does: action.Inspect, Note: "prints its usage", Flags: "--project_id=NAME --location=NAME --format=TEXT -n=TEXT --max_rows=TEXT", Style: OtherFlags, Sub: []Command{cloudVersion,
+		{Names: "ls show head wait", Does: action.Query, Note: "reads from BigQuery", Operands: "NAME..."},
+		{Names: "query", Does: action.Query, Note: "reads from BigQuery", Operands: "NAME...", Refine: databaseOperandsAreSQL, When: []Variant{
+			{Flags: "--destination_table=NAME --schedule=TEXT", Does: action.Database, Traits: action.Production, Note: "stores a query's result in a table"}}},
+		{Names: "mk cp update insert extract cancel", Does: action.Database, Traits: action.Production, Note: "changes data in BigQuery", Operands: "NAME..."},
+		{Names: "load", Does: action.Database, Traits: action.Production | action.Sends, Note: "uploads data to BigQuery", Operands: "NAME..."},
+		{Names: "rm truncate", Does: action.Database, Traits: action.Wipes | cloudDestroys, Note: "deletes a table or a dataset", Operands: "NAME..."},
+	}},
+	{Names: "az", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
+		Flags: "--subscription=NAME -g=NAME --resource-group=NAME -n=NAME --name=NAME -o=TEXT --output=TEXT --query=TEXT --only-show-errors " +
+			"-p=SECRET --password=SECRET --admin-password=SECRET --account-key=SECRET --sas-token=SECRET --connection-string=SECRET --value=SECRET",
+		Sub: []Command{cloudSignIn, cloudVersion,
+			{Names: "rest", Does: action.Query, Note: "reads from your Azure account", Flags: "-m=NAME --method=NAME -u=HOST --url=HOST --uri=HOST -b=TEXT --body=TEXT --output-file=WRITE", Refine: cloudAzureRequest},
+			{Names: "*", Does: action.Cloud, Note: "acts on your Azure account", Flags: "-f=USE --file=USE", Operands: "NAME...", Refine: cloudAzure},
+		}},
+	{Names: "doctl hcloud linode-cli scw eksctl", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
+		Flags: "-t=SECRET --access-token=SECRET --context=NAME -o=TEXT --output=TEXT --format=TEXT", Sub: []Command{cloudVersion, cloudOtherVerbs,
+			{Names: "auth context configure init", Does: action.Cloud, Traits: action.Secret, Note: "prints or changes your stored credentials", Operands: "NAME...", Sub: []Command{
+				{Names: "list active", Does: action.Inspect, Note: "lists the accounts that you are signed in to"}}},
+		}},
+}}
+
+// cloudAWS judges "aws SERVICE OPERATION".
+func cloudAWS(c *Call) {
+	words := cloudPath(c)
+	if len(words) > 0 && len(words) <= 3 && words[len(words)-1] == "help" && len(words) == len(c.Argv)-1 {
+		c.Is(action.Inspect, 0, "prints its help")
+		return
+	}
+	if len(words) < 2 || !cloudVerb(c, words[:1], words[1]) {
+		c.Doubt("does something to your AWS account that LeastGrant does not know")
+		return
+	}
+	switch operation := words[1]; {
+	case c.Has("--with-decryption --include-value --include-values"):
+		c.Also(action.Secret, "prints a secret from your AWS account")
+	case operation == "update-kubeconfig":
+		c.Is(action.Cloud, action.ChangesMachine, "changes which cluster your later commands go to")
+	case words[0] == "logs" && hasField("start-query stop-query start-live-tail", operation):
+		c.Is(action.Query, 0, "searches your logs")
+	case operation == "get-object" && len(c.Operands) > 1:
+		for _, file := range c.Operands[1:] {
+			c.Take(Write, file)
+		}
+	}
+	if endpoint := c.Value("--endpoint-url"); isLoopback(HostOf(endpoint)) {
+		c.Traits &^= action.Production
+	} else if endpoint != "" {
+		c.Doubt("sends your AWS request to another server")
+	}
+}
+
+// cloudAzure judges "az GROUP... VERB": all of its other arguments are flags.
+func cloudAzure(c *Call) {
+	words := cloudPath(c)
+	if len(words) == 0 || !cloudVerb(c, words[:len(words)-1], words[len(words)-1]) {
+		cloudByVerb(c)
+	}
+}
+
+func cloudAzureRequest(c *Call) {
+	cloudTakeFiles(c)
+	switch method := strings.ToLower(c.Value("-m --method")); {
+	case method == "delete":
+		c.Is(action.Cloud, cloudDestroys, "deletes something from your Azure account")
+	case method != "" && method != "get" && method != "head":
+		c.Is(action.Cloud, action.Production, "changes something in your Azure account")
+	case !hasField("management.azure.com graph.microsoft.com", HostOf(c.Value("-u --url --uri"))):
+		c.Doubt("makes a request with your Azure credentials")
+	}
+}
+
+func cloudSettingRead(c *Call) {
+	if len(c.Operands) != 1 || !hasField("region output role_arn source_profile sso_start_url sso_region sso_account_id", c.Operands[0]) {
+		c.Also(action.Secret, "prints one of your stored AWS credentials")
+	}
+}
+
+func cloudRemoteCommand(c *Call) {
+	for _, line := range c.Values("--command -C") {
+		c.Run(Run{Shell: line, Scope: Elsewhere})
+	}
+	if c.Dashes >= 0 && c.Dashes < len(c.Operands) {
+		c.Run(Run{Shell: strings.Join(c.Operands[c.Dashes:], " "), Scope: Elsewhere})
+	}
+}
+
+// cloudBucketsOnly is for commands that take a local path as readily as a bucket.
+func cloudBucketsOnly(c *Call) {
+	for _, operand := range c.Operands {
+		if !strings.HasPrefix(operand, "gs://") && !strings.HasPrefix(operand, "s3://") {
+			c.Take(Read, strings.TrimPrefix(operand, "file://"))
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package knowledge
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+)
+
+var (
+	deployShip = Command{Names: "deploy redeploy promote rollback", Does: action.Cloud, Traits: action.Production | action.Sends,
+		Note: "deploys the project, so that other people get it", Operands: "NAME..."}
+	deployLook = Command{Names: "whoami status logs tail ls list inspect info", Does: action.Query, Note: "reads about what is deployed", Operands: "NAME..."}
+	deployDev  = Command{Names: "dev serve", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project on this machine", Operands: "USE...",
+		Flags: "--port=TEXT --command=SHELL", When: []Variant{
+			{Flags: "--remote --live --tunnel", Does: action.Cloud, Traits: action.Production, Note: "runs the project against your real account, or opens it to the internet"}}}
+	deployBuild = Command{Names: "build", Does: action.Build, Traits: action.Online, Note: "builds the project"}
+	deployLink  = Command{Names: "link unlink", Does: action.Cloud, Note: "chooses which hosted project this folder belongs to", Operands: "NAME..."}
+)
+
+var deployModule = Module{Describe: "hosting platforms and release tools", Programs: []Command{
+	{Names: "vercel", Does: action.Cloud, Traits: action.Production | action.Sends, Note: "deploys the project, so that other people get it", Style: OtherFlags, Operands: "NAME...",
+		Flags: "-t=SECRET --token=SECRET -S=NAME --scope=NAME --cwd=DIR --prod -y --yes", Sub: []Command{cloudVersion, cloudSignIn, deployShip, deployLook, deployDev, deployBuild, deployLink,
+			{Names: "remove rm", Does: action.Cloud, Traits: cloudDestroys, Note: "deletes deployments", Operands: "NAME..."},
+			{Names: "pull", Does: action.ReadSecret, Note: "downloads the project's secrets"},
+			{Names: "env", Does: action.Query, Note: "lists the names of the project's variables", Sub: []Command{cloudOtherVerbs,
+				{Names: "pull run", Does: action.ReadSecret, Note: "downloads the project's secrets", Operands: "NAME..."}}},
+			{Names: "project projects domains dns certs alias teams git integration blob", Does: action.Cloud, Note: "acts on your hosting account", Operands: "NAME...", Refine: cloudByVerb},
+		}},
+	{Names: "netlify ntl", Does: action.Inspect, Note: "prints its usage", Flags: "--auth=SECRET", Style: OtherFlags, Sub: []Command{
+		cloudVersion, cloudSignIn, deployShip, deployLook, deployDev, deployBuild, deployLink, cloudOtherVerbs,
+		{Names: "env:get env:list", Does: action.ReadSecret, Note: "prints the site's secrets", Operands: "NAME..."},
+		{Names: "env:set", Does: action.Cloud, Traits: action.Production, Note: "changes one of the site's variables", Operands: "NAME SECRET..."},
+	}},
+	{Names: "fly flyctl", Does: action.Inspect, Note: "prints its usage", Flags: "-a=NAME --app=NAME -c=USE --config=USE -t=SECRET --access-token=SECRET", Style: OtherFlags, Sub: []Command{
+		cloudVersion, deployShip, deployLook, cloudOtherVerbs,
+		{Names: "launch scale", Does: action.Cloud, Traits: action.Production, Note: "creates or resizes a hosted app", Operands: "NAME...", Sub: []Command{
+			{Names: "show", Does: action.Query, Note: "shows how big a hosted app is"}}},
+		{Names: "releases doctor", Does: action.Query, Note: "reads about what is deployed"},
+		{Names: "auth tokens", Does: action.Cloud, Traits: action.Secret, Note: "prints or changes your credentials", Operands: "NAME...", Sub: []Command{deployLook}},
+		{Names: "secrets", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudOtherVerbs, deploySecretsSet}},
+		{Names: "ssh console", Does: action.Remote, Traits: action.Opaque, Note: "runs commands on a hosted machine", Flags: "-C=NAME --command=NAME", Operands: "NAME...", Refine: cloudRemoteCommand},
+	}},
+	{Names: "heroku", Does: action.Inspect, Note: "prints its usage", Flags: "-a=NAME --app=NAME -r=NAME --remote=NAME", Style: OtherFlags, Sub: []Command{
+		cloudVersion, cloudSignIn, deployLook, cloudOtherVerbs,
+		{Names: "apps ps releases addons domains pg pipelines buildpacks auth:whoami", Does: action.Query, Note: "reads about what is deployed", Operands: "NAME..."},
+		{Names: "config config:get auth:token authorizations* pg:credentials* redis:credentials", Does: action.ReadSecret, Note: "prints an app's secrets or your credentials", Operands: "NAME..."},
+		{Names: "config:set config:add", Does: action.Cloud, Traits: action.Production, Note: "changes an app's variables and restarts it", Operands: "SECRET..."},
+		{Names: "run run:* ps:exec", Does: action.Remote, Traits: action.Production, Note: "runs a command with a hosted app's data and secrets", Operands: "NAME...", Refine: containerOperandsElsewhere},
+		{Names: "pg:psql psql", Does: action.Query, Note: "reads from a hosted database", Flags: "-c=NAME --command=NAME -f=NAME --file=NAME", Operands: "NAME", Refine: databaseHostedPostgres},
+		{Names: "pg:reset pg:backups:restore pg:push pg:copy", Does: action.Database, Traits: action.Wipes | cloudDestroys, Note: "erases or replaces a hosted database", Operands: "NAME..."},
+		{Names: "local", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project on this machine", Operands: "NAME..."},
+	}},
+	{Names: "railway", Does: action.Inspect, Note: "prints its usage", Flags: "-s=NAME --service=NAME -e=NAME --environment=NAME", Style: OtherFlags, Sub: []Command{
+		cloudSignIn, deployShip, deployLook, deployLink, cloudOtherVerbs,
+		{Names: "down", Does: action.Cloud, Traits: cloudDestroys, Note: "removes the latest deployment"},
+		{Names: "variables variable vars", Does: action.ReadSecret, Note: "prints or changes a service's secrets", Flags: "--set=SECRET", Operands: "NAME SECRET..."},
+		{Names: "run", Does: action.ReadSecret, Note: "runs a command with a hosted service's secrets", Operands: "COMMAND"},
+	}},
+	{Names: "wrangler", Does: action.Inspect, Note: "prints its usage", Flags: "-e=NAME --env=NAME -c=LOAD --config=LOAD --cwd=DIR --local --remote", Style: OtherFlags, Sub: []Command{
+		cloudSignIn, deployLook, deployDev, cloudOtherVerbs,
+		{Names: "deploy publish", Does: action.Cloud, Traits: action.Production | action.Sends, Note: "deploys the worker, so that other people get it", Flags: "--outdir=WRITETREE", Operands: "USE",
+			When: []Variant{{Flags: "--dry-run", Does: action.Build, Note: "builds the worker without deploying it"}}},
+		{Names: "types", Does: action.Build, Note: "generates types for the worker's bindings", Flags: "--env-interface=TEXT", Operands: "WRITE"},
+		{Names: "pages", Does: action.Inspect, Note: "prints its usage", Sub: []Command{deployDev, cloudOtherVerbs}},
+		{Names: "d1", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudOtherVerbs,
+			{Names: "execute", Does: action.Query, Note: "reads from a database", Flags: "--command=NAME --file=NAME", Operands: "NAME", Refine: databaseD1},
+			{Names: "migrations", Does: action.Inspect, Note: "prints its usage", Sub: []Command{deployLook,
+				{Names: "create", Does: action.Build, Note: "adds an empty migration", Operands: "NAME TEXT"},
+				{Names: "apply", Does: action.Database, Note: "migrates the local database", Operands: "NAME",
+					When: []Variant{{Flags: "--remote --preview", Traits: action.Production, Note: "migrates a hosted database"}}}}}}},
+	}},
+	{Names: "firebase", Does: action.Inspect, Note: "prints its usage", Flags: "-P=NAME --project=NAME --token=SECRET --only=NAME", Style: OtherFlags, Sub: []Command{
+		cloudSignIn, deployShip, deployDev, cloudOtherVerbs,
+		{Names: "use", Does: action.Cloud, Note: "chooses which hosted project this folder belongs to", Operands: "NAME"},
+		{Names: "emulators:start", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project in local emulators"},
+		{Names: "emulators:exec", Does: action.ProjectCode, Traits: action.Online, Note: "runs a command against local emulators", Operands: "SHELL"},
+		{Names: "login:ci functions:config:get auth:export", Does: action.ReadSecret, Note: "prints credentials or password hashes", Operands: "NAME..."},
+	}},
+	{Names: "supabase", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
+		Flags: "--workdir=DIR --project-ref=NAME --db-url=HOST --linked --local -p=SECRET --password=SECRET --token=SECRET", Refine: deploySupabase, Sub: []Command{
+			cloudSignIn, deployLink, cloudOtherVerbs,
+			{Names: "start status", Does: action.Container, Note: "starts or shows the local Supabase containers"},
+			{Names: "stop", Does: action.Container, Note: "stops the local Supabase containers",
+				When: []Variant{{Flags: "--no-backup", Traits: action.Irreversible, Note: "stops the local Supabase containers and deletes their data"}}},
+			{Names: "init", Does: action.Build, Note: "adds Supabase settings to the project"},
+			{Names: "gen inspect", Does: action.Query, Note: "reads a database's schema or statistics", Operands: "NAME..."},
+			{Names: "test", Does: action.Test, Traits: action.Online, Note: "runs the database's tests", Operands: "NAME USE..."},
+			{Names: "secrets", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudOtherVerbs, deploySecretsSet}},
+			{Names: "projects", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudOtherVerbs,
+				{Names: "api-keys", Does: action.ReadSecret, Note: "prints the project's API keys"}}},
+			{Names: "functions", Does: action.Inspect, Note: "prints its usage", Sub: []Command{deployDev, cloudOtherVerbs}},
+			{Names: "db migration migrations", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
+				{Names: "new", Does: action.Build, Note: "adds an empty migration", Operands: "TEXT"},
+				{Names: "list diff lint dump pull", Does: action.Query, Note: "reads a database's schema or data", Flags: "-f=USE --file=USE", Operands: "NAME..."},
+				{Names: "up start", Does: action.Database, Note: "migrates a database"},
+				{Names: "push repair", Does: action.Database, Traits: action.Production, Note: "migrates the hosted database", Operands: "NAME...",
+					When: []Variant{{Flags: "--dry-run", Does: action.Query, Note: "lists the migrations that would run"}}},
+				{Names: "reset down", Does: action.Database, Traits: action.Wipes | action.Irreversible, Note: "erases the database and builds it again"}}},
+		}},
+	{Names: "kamal", Does: action.Inspect, Note: "prints its usage", Flags: "-d=NAME --destination=NAME", Style: OtherFlags, Sub: []Command{cloudVersion, deployShip, cloudOtherVerbs,
+		{Names: "setup", Does: action.Cloud, Traits: action.Production, Note: "sets up your servers and deploys to them"},
+		{Names: "details audit", Does: action.Query, Note: "reads about what is deployed"},
+		{Names: "secrets config", Does: action.ReadSecret, Note: "prints a deployment's secrets", Operands: "NAME..."},
+	}},
+	{Names: "eas", Does: action.Inspect, Note: "prints its usage", Flags: "-p=NAME --platform=NAME -e=NAME --profile=NAME", Style: OtherFlags, Sub: []Command{cloudSignIn, deployShip, deployLook, cloudOtherVerbs,
+		{Names: "submit update", Does: action.Publish, Note: "releases the app to a store or to its users"},
+		{Names: "build", Does: action.Send, Note: "uploads the project to be built", When: []Variant{
+			{Flags: "--auto-submit -s --auto-submit-with-profile=NAME", Does: action.Publish, Note: "builds the app and sends it to a store"},
+			{Flags: "--local", Does: action.Build, Traits: action.Online, Note: "builds the app on this machine"}}},
+		{Names: "credentials env:pull env:get env:list", Does: action.ReadSecret, Note: "prints or downloads the app's secrets", Operands: "NAME..."},
+	}},
+	{Names: "fastlane", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: []Command{
+		{Names: "lanes list actions action", Does: action.Inspect, Note: "lists what it can run", Operands: "NAME"},
+		{Names: "*", Does: action.ProjectCode, Traits: action.Online, Note: "runs one of the project's lanes", Operands: "NAME...", Refine: deployLane},
+	}},
+	{Names: "stripe", Does: action.Inspect, Note: "prints its usage", Flags: "--api-key=SECRET -p=NAME --project-name=NAME --live", Style: OtherFlags, Sub: []Command{cloudVersion, cloudSignIn,
+		{Names: "config", Does: action.ReadSecret, Note: "prints or changes your API keys", Operands: "SECRET..."},
+		{Names: "listen", Does: action.Query, Note: "passes webhook events on to your server", Flags: "-f=HOST --forward-to=HOST",
+			When: []Variant{{Flags: "--print-secret", Traits: action.Secret, Note: "prints the webhook signing secret"}}},
+		{Names: "trigger fixtures", Does: action.Cloud, Note: "creates test objects in your Stripe account", Operands: "NAME..."},
+		cloudOtherVerbs,
+	}},
+}}
+
+var deploySecretsSet = Command{Names: "set import", Does: action.Cloud, Traits: action.Secret | action.Production,
+	Note: "changes a hosted app's secrets", Flags: "--env-file=READ", Operands: "SECRET..."}
+
+func deploySupabase(c *Call) {
+	url := c.Value("--db-url")
+	if (c.Does == action.Database || c.Does == action.Test) && (c.Has("--linked") || url != "" && !databaseURLIsLocal(url)) {
+		c.Also(action.Production, c.Note+", on a hosted server")
+	}
+}
+
+// deployLane goes by the lane's name, since a Fastfile is Ruby.
+func deployLane(c *Call) {
+	for _, arg := range c.Argv[1:] {
+		for part := range strings.FieldsFuncSeq(strings.ToLower(arg), func(r rune) bool { return r == '_' || r == '-' }) {
+			if hasField("deploy release beta publish upload submit distribute deliver pilot supply testflight appstore production promote", part) {
+				c.Is(action.Publish, action.Opaque, "runs a lane whose name says that it releases the app")
+			} else if hasField("match cert sigh pem nuke", part) {
+				c.Also(action.Secret, "downloads or changes the app's signing keys")
+			}
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package knowledge
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+)
+
+var (
+	infraFormat = Command{Names: "fmt hclfmt", Does: action.Build, Note: "formats configuration files", Operands: "USE..."}
+	infraApply  = Command{Names: "apply import taint untaint refresh force-unlock test", Does: action.Infra, Traits: action.Production,
+		Note: "changes real infrastructure or the record of it", Operands: "NAME...",
+		When: []Variant{{Flags: "-destroy", Traits: action.Irreversible, Note: "destroys the infrastructure that this configuration manages"}}}
+	infraDestroy = Command{Names: "destroy", Does: action.Infra, Traits: cloudDestroys, Note: "destroys the infrastructure that this configuration manages", Operands: "NAME..."}
+	infraPlan    = Command{Names: "plan", Does: action.Query, Note: "compares the configuration with real infrastructure", Flags: "-out=WRITE -generate-config-out=WRITE"}
+	infraCheck   = Command{Names: "validate graph", Does: action.Build, Note: "checks the configuration"}
+	infraInit    = Command{Names: "init get", Does: action.Packages, Note: "downloads the providers and modules that the configuration needs",
+		Flags: "-backend=?TEXT -backend-config=TEXT", When: []Variant{
+			{Flags: "-migrate-state -force-copy", Does: action.Infra, Traits: action.Production, Note: "moves the record of your infrastructure to another place"},
+			{Flags: "-from-module=NAME -plugin-dir=LOAD", Traits: action.Opaque, Note: "takes its configuration or providers from elsewhere"}}}
+)
+
+var infrastructureModule = Module{Describe: "infrastructure as code and secret stores", Programs: []Command{
+	{Names: "terraform tofu terragrunt", Does: action.Inspect, Note: "prints its usage", Style: SingleDash | OtherFlags,
+		Flags: "-chdir=DIR -working-dir=DIR -terragrunt-working-dir=DIR -var=TEXT -var-file=LIST -target=NAME -replace=NAME -state=USE -tf-path=SHELL -terragrunt-tfpath=SHELL",
+		Sub: []Command{cloudVersion, cloudSignIn, infraFormat, infraCheck, infraInit, infraPlan, infraApply, infraDestroy,
+			{Names: "run-all run", Does: action.Inspect, Note: "prints its usage", Operands: "NAME...", Refine: infraAfterDashes, Sub: []Command{
+				infraCheck, infraInit, infraPlan, infraApply, infraDestroy}},
+			{Names: "providers", Does: action.Build, Note: "lists the providers that the configuration needs", Sub: []Command{
+				{Names: "lock", Does: action.Packages, Note: "records the providers' checksums", Operands: "NAME..."}}},
+			{Names: "show", Does: action.Query, Note: "shows a plan or the state, with secrets masked", Operands: "LIST",
+				When: []Variant{{Flags: "-json -show-sensitive", Traits: action.Secret, Note: "prints a plan or the state with the secrets in it"}}},
+			{Names: "output", Does: action.Query, Note: "prints the outputs, with secrets masked", Operands: "NAME", Refine: infraOutput},
+			{Names: "state", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
+				{Names: "list show", Does: action.Query, Note: "shows what the configuration manages", Operands: "NAME..."},
+				{Names: "pull", Does: action.Query, Traits: action.Secret, Note: "prints the state with the secrets in it"},
+				{Names: "rm mv push replace-provider", Does: action.Infra, Traits: cloudDestroys, Note: "rewrites the record of your infrastructure", Operands: "NAME..."}}},
+			{Names: "workspace", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
+				{Names: "list show", Does: action.Query, Note: "lists workspaces"},
+				{Names: "select new", Does: action.Infra, Note: "changes which workspace later commands act on", Operands: "NAME"},
+				{Names: "delete", Does: action.Infra, Traits: cloudDestroys, Note: "deletes a workspace and its record of your infrastructure", Operands: "NAME"}}},
+		}},
+	{Names: "tflint tfsec terraform-docs cfn-lint ansible-lint hadolint kubeconform", Does: action.Build, Note: "checks or documents configuration files",
+		Flags: "--chdir=DIR -c=LOAD --config=LOAD --output-file=WRITE --out=WRITE -r=LOAD --append-rules=LOAD", Style: OtherFlags, Operands: "USE...",
+		When: []Variant{{Flags: "--init", Does: action.Packages, Note: "downloads the linter's plug-ins"}}},
+	{Names: "pulumi", Does: action.Inspect, Note: "prints its usage", Flags: "-C=DIR --cwd=DIR -s=NAME --stack=NAME", Style: OtherFlags,
+		When: []Variant{{Flags: "--show-secrets", Traits: action.Secret, Note: "prints a stack's secrets"}}, Sub: []Command{cloudVersion, cloudSignIn, infraDestroy,
+			{Names: "preview whoami about logs", Does: action.Query, Note: "compares the program with real infrastructure"},
+			{Names: "up update refresh import cancel watch", Does: action.Infra, Traits: action.Production, Note: "changes real infrastructure or the record of it", Operands: "NAME..."},
+			{Names: "down dn state", Does: action.Infra, Traits: cloudDestroys, Note: "destroys infrastructure or rewrites the record of it", Operands: "NAME..."},
+			{Names: "install", Does: action.Packages, Note: "installs the program's packages and plug-ins"},
+			{Names: "stack", Does: action.Query, Note: "shows a stack", Sub: []Command{
+				{Names: "ls output history export", Does: action.Query, Note: "shows a stack, with secrets masked", Flags: "--file=WRITE", Operands: "NAME"},
+				{Names: "select init", Does: action.Infra, Note: "changes which stack later commands act on", Operands: "NAME"},
+				{Names: "rm import rename", Does: action.Infra, Traits: cloudDestroys, Note: "deletes or replaces the record of your infrastructure", Operands: "NAME"}}},
+			{Names: "config", Does: action.Query, Note: "lists a stack's settings, with secrets masked", Sub: []Command{
+				{Names: "get", Does: action.Query, Traits: action.Secret, Note: "prints a setting, even if it is a secret", Operands: "NAME"},
+				{Names: "set rm", Does: action.Infra, Note: "changes a stack's settings", Operands: "NAME SECRET"}}},
+		}},
+	{Names: "cdk cdktf sam serverless sls sst", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
+		Flags: "--profile=NAME --region=NAME --stage=NAME -s=NAME -a=SHELL --app=SHELL --build=SHELL --plugin=LOAD -t=LOAD --template=LOAD -o=USE --output=USE", Sub: []Command{cloudVersion, cloudSignIn,
+			{Names: "synth synthesize build validate package", Does: action.Build, Traits: action.Online, Note: "builds the templates for a deployment", Operands: "NAME...",
+				When: []Variant{{Flags: "--s3-bucket=NAME --resolve-s3 --image-repository=NAME", Does: action.Send, Note: "uploads the project's code to your cloud account"}}},
+			{Names: "diff list ls info logs metrics traces doctor", Does: action.Query, Note: "reads about what is deployed", Flags: "-t", Operands: "NAME..."},
+			{Names: "local offline", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project's functions on this machine", Operands: "NAME..."},
+			{Names: "deploy bootstrap sync watch dev rollback import remote refresh unlock", Does: action.Infra, Traits: action.Production,
+				Note: "deploys to your cloud account, or runs code there", Operands: "NAME..."},
+			{Names: "invoke", Does: action.Infra, Traits: action.Production, Note: "runs a deployed function", Sub: []Command{
+				{Names: "local", Does: action.ProjectCode, Traits: action.Online, Note: "runs one of the project's functions on this machine", Operands: "NAME..."}}},
+			{Names: "destroy remove delete gc", Does: action.Infra, Traits: cloudDestroys, Note: "destroys what this project has deployed", Operands: "NAME..."},
+			{Names: "secret secrets print", Does: action.Infra, Traits: action.Secret, Note: "prints or changes a deployment's secrets", Operands: "NAME NAME SECRET"},
+			{Names: "publish", Does: action.Publish, Note: "publishes the application"},
+		}},
+	{Names: "ansible ansible-playbook ansible-pull", Does: action.Infra, Traits: action.Production, Note: "runs tasks on the machines in an inventory",
+		Flags: "-i=NAME --inventory=NAME -m=NAME -a=TEXT -e=TEXT --extra-vars=TEXT -l=NAME --limit=NAME -t=TEXT --tags=TEXT -u=NAME", Style: OtherFlags, Operands: "NAME...", When: []Variant{
+			{Flags: "--syntax-check --list-tasks --list-tags --list-hosts", Does: action.Build, Note: "checks a playbook without running it"},
+			{Flags: "-C --check", Does: action.Infra, Traits: action.Opaque, Note: "tries tasks on other machines, which a task can insist on really running"}}},
+	{Names: "ansible-inventory", Does: action.Query, Note: "lists the machines in an inventory", Flags: "-i=LOAD --inventory=LOAD --graph", Operands: "NAME",
+		When: []Variant{{Flags: "--list --host=NAME --vars", Traits: action.Secret, Note: "prints an inventory's variables, passwords included"}}},
+	{Names: "ansible-doc", Does: action.Inspect, Note: "prints a module's manual", Flags: "-l --list -s --snippet -t=NAME -j --json", Operands: "NAME..."},
+	{Names: "ansible-vault", Does: action.ReadSecret, Note: "decrypts or changes a file of secrets", Style: OtherFlags, Operands: "NAME USE..."},
+	{Names: "ansible-galaxy", Does: action.Inspect, Note: "prints its usage", Flags: "-r=READ -p=WRITETREE --token=SECRET --api-key=SECRET", Style: OtherFlags, Sub: []Command{infraGalaxyInstall, infraGalaxyList,
+		{Names: "collection role", Does: action.Inspect, Note: "prints its usage", Sub: []Command{infraGalaxyInstall, infraGalaxyList,
+			{Names: "publish import delete", Does: action.Publish, Note: "changes what you have published on Galaxy", Operands: "NAME..."}}}}},
+	{Names: "packer", Does: action.Inspect, Note: "prints its usage", Flags: "-var=TEXT -var-file=LIST", Style: SingleDash | OtherFlags, Sub: []Command{cloudVersion, infraFormat,
+		{Names: "validate inspect", Does: action.Build, Note: "checks a template", Operands: "LOAD"},
+		{Names: "init", Does: action.Packages, Note: "downloads the plug-ins that a template needs", Operands: "LOAD"},
+		{Names: "build", Does: action.Infra, Traits: action.Production, Note: "starts machines and makes images of them", Operands: "LOAD"},
+	}},
+	{Names: "vagrant", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: []Command{cloudVersion,
+		{Names: "status global-status validate port", Does: action.Inspect, Note: "shows the state of your virtual machines", Operands: "NAME..."},
+		{Names: "up halt suspend resume reload provision", Does: action.Container, Note: "starts, stops or sets up a virtual machine", Operands: "NAME..."},
+		{Names: "ssh", Does: action.Container, Traits: action.Opaque, Note: "runs commands in a virtual machine", Flags: "-c=NAME --command=NAME", Operands: "NAME...", Refine: infraVagrantShell},
+		{Names: "destroy", Does: action.Container, Traits: action.Irreversible, Note: "deletes a virtual machine and its disks", Operands: "NAME..."},
+		{Names: "cloud push", Does: action.Publish, Note: "publishes a box or the project", Operands: "NAME..."},
+	}},
+	{Names: "vault bao", Does: action.Inspect, Note: "prints its usage", Flags: "-address=HOST -namespace=NAME -mount=NAME -format=TEXT -field=NAME", Style: SingleDash | OtherFlags, Sub: []Command{cloudVersion,
+		{Names: "status list", Does: action.Query, Note: "lists the names in a secret store", Operands: "NAME"},
+		{Names: "login unwrap", Does: action.Cloud, Traits: action.Secret, Note: "signs in to a secret store and prints a token", Operands: "SECRET..."},
+		{Names: "read print token", Does: action.ReadSecret, Note: "prints a secret or a token", Operands: "NAME..."},
+		{Names: "write patch", Does: action.Cloud, Traits: action.Secret | action.Production, Note: "changes a secret", Operands: "NAME SECRET..."},
+		{Names: "delete operator lease", Does: action.Cloud, Traits: cloudDestroys, Note: "deletes from a secret store or changes how it runs", Operands: "NAME..."},
+		{Names: "kv", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudOtherVerbs,
+			{Names: "get", Does: action.ReadSecret, Note: "prints a secret", Operands: "NAME"},
+			{Names: "put patch", Does: action.Cloud, Traits: action.Secret | action.Production, Note: "changes a secret", Operands: "NAME SECRET..."}}},
+		{Names: "secrets auth policy audit", Does: action.Cloud, Note: "acts on a secret store", Operands: "NAME...", Refine: cloudByVerb},
+	}},
+	{Names: "sops", Does: action.ReadSecret, Note: "decrypts or changes a file of secrets", Flags: "--output=WRITE", Style: OtherFlags, Operands: "USE...", Sub: []Command{
+		{Names: "filestatus", Does: action.ReadFiles, Note: "says whether a file is encrypted", Operands: "LIST"},
+		{Names: "exec-env exec-file", Does: action.ReadSecret, Note: "runs a command with decrypted secrets", Operands: "LIST SHELL"}}},
+	{Names: "doppler infisical", Does: action.Inspect, Note: "prints its usage", Flags: "-p=NAME --project=NAME -c=NAME --config=NAME --env=NAME -t=SECRET --token=SECRET", Style: OtherFlags,
+		Sub: []Command{cloudSignIn, cloudOtherVerbs,
+			{Names: "run", Does: action.ReadSecret, Note: "runs a command with your secrets in its environment", Flags: "--command=SHELL", Operands: "COMMAND"},
+			{Names: "secrets export configure", Does: action.ReadSecret, Note: "prints your secrets", Operands: "NAME...", Sub: []Command{
+				{Names: "set upload delete", Does: action.Cloud, Traits: action.Secret | action.Production, Note: "changes your secrets", Operands: "SECRET..."}}},
+		}},
+}}
+
+var (
+	infraGalaxyInstall = Command{Names: "install", Does: action.Packages, Traits: action.ChangesMachine, Note: "installs roles or collections for all your projects", Operands: "NAME..."}
+	infraGalaxyList    = Command{Names: "list", Does: action.Inspect, Note: "lists the installed roles or collections", Operands: "NAME..."}
+)
+
+// infraOutput finds the forms that print sensitive values unmasked: all the
+// outputs as JSON, or one by name. The name is all that says what it holds.
+func infraOutput(c *Call) {
+	name := strings.ToLower(strings.Join(c.Operands, ""))
+	plain := false
+	for _, suffix := range [...]string{"_id", "_ids", "_arn", "_name", "_ip", "_endpoint", "_region", "_host", "_port", "_domain"} {
+		plain = plain || strings.HasSuffix(name, suffix)
+	}
+	if !plain && (name != "" || c.Has("-json -show-sensitive")) {
+		c.Also(action.Secret, "prints outputs unmasked, even if they are secrets")
+	}
+}
+
+// infraAfterDashes judges terragrunt's "run --all -- apply".
+func infraAfterDashes(c *Call) {
+	if len(c.Subcommands) == 1 && len(c.Operands) > 0 {
+		c.Is(action.Meta, 0, "runs a command in each module")
+		c.Run(Run{Argv: append([]string{"terraform"}, c.Operands...)})
+	}
+}
+
+func infraVagrantShell(c *Call) {
+	for _, line := range c.Values("-c") {
+		c.Run(Run{Shell: line, Scope: Elsewhere})
+	}
+	cloudRemoteCommand(c)
+}
