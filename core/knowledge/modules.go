@@ -15,6 +15,14 @@ var modules = []*Module{
 	&textModule,
 	&searchModule,
 	&wrapperModule,
+	&terminalModule,
+	&archiveModule,
+	&mediaModule,
+	&processModule,
+	&inspectionModule,
+	&adminModule,
+	&systemPackagesModule,
+	&keysModule,
 
 	// Interpreters.
 	&textProgramsModule,

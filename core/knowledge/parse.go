@@ -56,6 +56,17 @@ func judge(program *Command, argv []string, ctx Context) Judgement {
 	return c.Judgement
 }
 
+// reread sorts argv into flags and operands in place of the call's own words,
+// for a program without subcommands whose syntax needs tidying first. The
+// verb stays as it is, and the operands are left for the caller to take.
+func (c *Call) reread(argv []string) {
+	*c = Call{
+		Judgement: Judgement{Does: c.Does, Traits: c.Traits, Note: c.Note},
+		Context:   c.Context, Argv: argv, Dashes: -1, entries: c.entries, style: c.style,
+	}
+	c.readWords(argv[1:])
+}
+
 func (c *Call) entry() *Command { return c.entries[len(c.entries)-1] }
 
 // inherited returns the entries whose flags apply to the subcommand.

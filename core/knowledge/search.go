@@ -201,11 +201,7 @@ func searchFd(c *Call) {
 	if at >= 0 {
 		// The command's words are not fd's, so only what comes before is read again.
 		command = c.Argv[at+1:]
-		search := &Call{Context: c.Context, Argv: c.Argv[:at], Dashes: -1}
-		search.enter(c.entry())
-		search.readWords(search.Argv[1:])
-		search.Is(c.Does, c.Traits, c.Note)
-		*c = *search
+		c.reread(c.Argv[:at])
 	}
 	if c.Has("-x --exec -X --exec-batch") || slices.Contains(command, ";") {
 		c.Doubt("runs commands that LeastGrant cannot tell apart from its flags")

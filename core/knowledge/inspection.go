@@ -1,0 +1,118 @@
+package knowledge
+
+import (
+	"slices"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+var inspectionModule = Module{Describe: "looking at this machine and its programs", Programs: []Command{
+	{Names: "which whereis", Does: action.Inspect, Note: "shows where a program is", Style: NoHarmfulFlags, Operands: "TEXT..."},
+	{Names: "whoami logname nproc", Does: action.Inspect, Note: "prints a fact about this machine", Style: NoHarmfulFlags, Operands: "TEXT...", Prints: word.Token},
+	{Names: "id uname sw_vers", Does: action.Inspect, Note: "says who you are or what system this is", Style: NoHarmfulFlags, Operands: "TEXT...", Refine: inspectionOneFact},
+	{Names: "groups users who w last tty uptime free vmstat vm_stat iostat mpstat lscpu lsmem lsblk lspci lsusb lsmod lsb_release hostid locale getconf " +
+		"findmnt blkid system_profiler ioreg netstat sestatus getenforce systemd-detect-virt fc-list fc-match",
+		Does: action.Inspect, Note: "shows facts about this machine", Style: NoHarmfulFlags, Operands: "TEXT..."},
+	{Names: "df", Does: action.Inspect, Note: "shows how full the disks are", Style: NoHarmfulFlags, Operands: "TEXT..."},
+	{Names: "hostname", Does: action.Inspect, Note: "prints this machine's name", Flags: "-s -f -d -i -I -a -A --short --fqdn", Operands: "NAME", Refine: inspectionHostname},
+	{Names: "getent", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
+		{Names: "passwd group services protocols", Does: action.Inspect, Note: "looks up users, groups or services", Operands: "TEXT..."},
+		{Names: "hosts ahosts ahostsv4 ahostsv6", Does: action.Fetch, Note: "looks up a host's address", Operands: "HOST...", Refine: inspectionLookup},
+		{Names: "shadow gshadow", Does: action.ReadSecret, Traits: action.Secret, Note: "prints password hashes", Operands: "TEXT..."},
+	}},
+	{Names: "ss", Does: action.Inspect, Note: "lists network connections", Style: OtherFlags, Flags: "-D=WRITE --diag=WRITE -F=READ --filter=READ", Operands: "TEXT...",
+		When: []Variant{{Flags: "-K --kill", Does: action.Process, Traits: action.ChangesMachine, Note: "cuts network connections"}}},
+	{Names: "ip", Does: action.Inspect, Note: "shows the network settings", Style: SingleDash | FlagsFirst,
+		Flags: "-4 -6 -o -s -d -j -p -c -br -brief -json -color -oneline -details -f=TEXT -family=TEXT", Operands: "NAME...", Refine: inspectionNetwork},
+	{Names: "ifconfig route arp", Does: action.Inspect, Note: "shows the network settings", Flags: "-a -n -l -v -e -u", Operands: "NAME...", Refine: inspectionNetwork,
+		When: []Variant{{Flags: "-d -s -f", Does: action.Process, Traits: action.ChangesMachine, Note: "changes this machine's network settings"}}},
+	{Names: "sysctl", Does: action.Inspect, Note: "shows kernel settings", Flags: "-a --all -A -n --values -N -e -h -b -q -i", Operands: "NAME...", Refine: inspectionKernel,
+		When: []Variant{{Flags: "-w --write -p --load -f --system", Does: action.Process, Traits: action.ChangesMachine, Note: "changes kernel settings"}}},
+	{Names: "dmesg", Does: action.Inspect, Note: "shows the kernel's log", Style: OtherFlags, Flags: "-l=TEXT --level=TEXT -f=TEXT --since=TEXT --until=TEXT -F=READ --file=READ",
+		When: []Variant{{Flags: "-c -C --clear --read-clear -D --console-off -E --console-on -n=TEXT --console-level=TEXT",
+			Does: action.Process, Traits: action.ChangesMachine, Note: "clears or silences the kernel's log"}}},
+	{Names: "journalctl", Does: action.Inspect, Note: "shows the system's log", Style: OtherFlags, Flags: "--user --cursor=TEXT --cursor-file=WRITE", Operands: "TEXT...",
+		When: []Variant{{Flags: "--vacuum-size=TEXT --vacuum-time=TEXT --vacuum-files=TEXT --rotate --flush --relinquish-var --smart-relinquish-var --setup-keys --update-catalog",
+			Does: action.Process, Traits: action.ChangesMachine, Note: "deletes or rearranges the system's log"}}},
+	{Names: "log", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
+		{Names: "show stream stats", Does: action.Inspect, Note: "shows the system's log", Style: NoHarmfulFlags, Operands: "TEXT..."},
+		{Names: "erase config", Does: action.Process, Traits: action.ChangesMachine, Note: "deletes or reconfigures the system's log", Style: NoHarmfulFlags, Operands: "TEXT..."},
+	}},
+	{Names: "nvidia-smi", Does: action.Inspect, Note: "shows the state of the graphics cards",
+		Flags: "-L --list-gpus -q --query -i=TEXT -d=TEXT -l=TEXT --query-gpu=TEXT --query-compute-apps=TEXT --format=TEXT"},
+	{Names: "tcpdump tshark", Does: action.ReadSecret, Traits: action.Secret, Note: "records network traffic, with any credentials in it", Style: OtherFlags,
+		Flags: "-w=WRITE -r=READ -z=SHELL", Operands: "TEXT..."},
+
+	{Names: "ldd", Does: action.Inspect, Note: "lists the libraries that a program needs", Style: NoHarmfulFlags, Operands: "LIST..."},
+	{Names: "nm objdump readelf otool size dwarfdump llvm-nm llvm-objdump llvm-readelf", Does: action.ReadFiles, Note: "shows what is in a compiled file", Style: OtherFlags,
+		Flags: "--plugin=LOAD -j=TEXT --section=TEXT -M=TEXT -arch=TEXT", Operands: "READ...", Refine: inspectionResponseFile},
+	{Names: "addr2line", Does: action.ReadFiles, Note: "turns addresses into source lines", Style: NoHarmfulFlags, Flags: "-e=READ --exe=READ", Operands: "TEXT...", Refine: inspectionResponseFile},
+	{Names: "c++filt", Does: action.Meta, Note: "makes symbol names readable", Style: NoHarmfulFlags, Operands: "TEXT...", Refine: inspectionResponseFile},
+	{Names: "man apropos whatis", Does: action.Inspect, Note: "shows a manual page",
+		Flags: "-a -f -k -K -w --where --path -s=TEXT -S=TEXT -P=SHELL --pager=SHELL -l --local-file", Operands: "NAME...", Refine: inspectionManual},
+}}
+
+func inspectionOneFact(c *Call) {
+	if len(c.flags) == 1 && c.Has("-u -g -m -s -r") || c.Argv[0] == "uname" && len(c.flags) == 0 {
+		c.Prints = word.Token
+	}
+}
+
+func inspectionHostname(c *Call) {
+	if len(c.Operands) > 0 {
+		c.Is(action.Process, action.ChangesMachine, "renames this machine")
+	} else if filesOnlyFlags(c, "-s -f") {
+		c.Prints = word.Token
+	}
+}
+
+func inspectionLookup(c *Call) {
+	if slices.ContainsFunc(c.Operands, func(host string) bool { return !word.Bounded(host) }) {
+		c.Also(action.Sends, "looks up a name that carries data from this machine")
+	}
+}
+
+// inspectionNetwork knows that these programs only look if they are given at
+// most an object, or a verb that shows.
+func inspectionNetwork(c *Call) {
+	const shows = "show list ls get sh"
+	operands := c.Operands
+	switch {
+	case c.Argv[0] == "ip" && len(operands) > 1 && hasField(shows+" l", operands[1]):
+	case c.Argv[0] == "route" && len(operands) > 0 && hasField(shows, operands[0]):
+	case len(operands) > 1, c.Argv[0] == "route" && len(operands) > 0:
+		c.Is(action.Process, action.ChangesMachine, "changes this machine's network settings")
+	}
+}
+
+func inspectionKernel(c *Call) {
+	for _, setting := range c.Operands {
+		if strings.Contains(setting, "=") {
+			c.Is(action.Process, action.ChangesMachine, "changes kernel settings")
+		} else if !word.Bounded(setting) {
+			c.Doubt("names a kernel setting that cannot be seen")
+		}
+	}
+	if c.Has("-n") && len(c.Operands) == 1 && hasField("hw.ncpu hw.logicalcpu hw.physicalcpu hw.memsize", c.Operands[0]) {
+		c.Prints = word.Token
+	}
+}
+
+func inspectionResponseFile(c *Call) {
+	for _, operand := range c.Operands {
+		if name, ok := strings.CutPrefix(operand, "@"); ok {
+			c.Touch(action.Read, name)
+			c.Doubt("takes more arguments from a file")
+		}
+	}
+}
+
+func inspectionManual(c *Call) {
+	for _, page := range c.Operands {
+		if c.Has("-l --local-file") || strings.Contains(page, "/") {
+			c.Take(Read, page)
+		}
+	}
+}

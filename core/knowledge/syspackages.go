@@ -1,0 +1,102 @@
+package knowledge
+
+import (
+	"slices"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+var systemPackagesModule = Module{Describe: "the system's package managers", Programs: []Command{
+	{Names: "apt apt-get apt-cache apt-mark aptitude", Does: action.Inspect, Note: "prints its usage",
+		Flags: "-y --yes -q --quiet -a -f -V --installed --upgradable --names-only --no-install-recommends -t=NAME", Sub: []Command{
+			{Names: "list search show showpkg showsrc policy madison depends rdepends pkgnames stats why showhold showmanual showauto", Does: action.Inspect, Note: "looks up software packages",
+				Operands: "TEXT..."},
+			{Names: "*", Does: action.Process, Traits: action.ChangesMachine, Note: "installs, upgrades or removes this machine's software",
+				Style: OtherFlags, Operands: "NAME...",
+				When:   []Variant{{Flags: "-s --simulate --dry-run", Does: action.Inspect, Note: "shows what a change of software would do"}},
+				Refine: systemPackagesPreview},
+		}},
+	{Names: "dpkg", Does: action.Process, Traits: action.ChangesMachine, Note: "installs, upgrades or removes this machine's software", Operands: "NAME...",
+		When: []Variant{{Flags: "-l --list -L --listfiles -s --status -S --search -p --print-avail -c --contents -I --info --get-selections --print-architecture --compare-versions",
+			Does: action.Inspect, Note: "looks up software packages"}}},
+	{Names: "dpkg-query", Does: action.Inspect, Note: "looks up software packages", Style: NoHarmfulFlags, Operands: "TEXT..."},
+	{Names: "add-apt-repository apt-key dpkg-reconfigure installer softwareupdate", Does: action.Process, Traits: action.ChangesMachine, Note: "changes this machine's software or where it comes from",
+		Style: OtherFlags, Operands: "NAME..."},
+	{Names: "dnf yum microdnf zypper", Does: action.Inspect, Note: "prints its usage",
+		Flags: "-y --assumeyes -q --quiet -C --installed --available --showduplicates", Sub: []Command{
+			{Names: "list search se info provides whatprovides repolist repoquery check-update deplist", Does: action.Inspect, Note: "looks up software packages",
+				Operands: "TEXT..."},
+			{Names: "*", Does: action.Process, Traits: action.ChangesMachine, Note: "installs, upgrades or removes this machine's software",
+				Style: OtherFlags, Operands: "NAME..."},
+		}},
+	{Names: "rpm", Does: action.Process, Traits: action.ChangesMachine, Note: "installs, upgrades or removes this machine's software",
+		Style: OtherFlags, Operands: "NAME...", Refine: systemPackagesByFlag},
+	{Names: "pacman yay paru", Does: action.Process, Traits: action.ChangesMachine, Note: "installs, upgrades or removes this machine's software",
+		Style: OtherFlags, Operands: "NAME...", Refine: systemPackagesByFlag},
+	{Names: "apk", Does: action.Inspect, Note: "prints its usage", Flags: "-q -v -e -a -L -I --installed --no-cache", Sub: []Command{
+		{Names: "info list search policy version stats", Does: action.Inspect, Note: "looks up software packages", Operands: "TEXT..."},
+		{Names: "*", Does: action.Process, Traits: action.ChangesMachine, Note: "installs, upgrades or removes this machine's software",
+			Style: OtherFlags, Operands: "NAME..."},
+	}},
+	{Names: "snap flatpak port mas", Does: action.Inspect, Note: "prints its usage", Flags: "--all --app", Sub: []Command{
+		{Names: "list info find search version installed outdated contents deps remotes", Does: action.Inspect, Note: "looks up software packages",
+			Operands: "TEXT..."},
+		{Names: "*", Does: action.Process, Traits: action.ChangesMachine, Note: "installs, upgrades or removes this machine's software",
+			Style: OtherFlags, Operands: "NAME..."},
+	}},
+	{Names: "brew", Does: action.Inspect, Note: "prints its usage",
+		Flags:  "-v --verbose -q --quiet --formula --cask --json=?TEXT --versions --installed --tree --desc -1 --prefix --cellar --cache --repository --caskroom",
+		Refine: systemPackagesPrefix, Sub: []Command{
+			{Names: "list ls info abv search outdated deps uses leaves desc config doctor missing options shellenv tap-info commands help", Does: action.Inspect, Note: "looks up software packages",
+				Operands: "TEXT...", Refine: systemPackagesFormula},
+			{Names: "services", Does: action.Inspect, Note: "lists background services", Sub: []Command{
+				{Names: "list ls info", Does: action.Inspect, Note: "lists background services", Operands: "TEXT..."},
+				{Names: "start restart", Does: action.Process, Traits: action.Persists | action.ChangesMachine, Note: "starts a service now and at every login",
+					Style: OtherFlags, Operands: "NAME..."},
+				{Names: "*", Does: action.Process, Traits: action.ChangesMachine, Note: "starts or stops one of this machine's services",
+					Style: OtherFlags, Operands: "NAME..."},
+			}},
+			{Names: "audit style test livecheck", Does: action.Unknown, Traits: action.Opaque, Note: "runs a formula's code to check it",
+				Style: OtherFlags, Operands: "NAME..."},
+			{Names: "*", Does: action.Process, Traits: action.ChangesMachine, Note: "installs, upgrades or removes this machine's software",
+				Style: OtherFlags, Operands: "NAME..."},
+		}},
+}}
+
+// systemPackagesPreview distrusts a dry run that also sets options, which can name commands.
+func systemPackagesPreview(c *Call) {
+	if c.Does == action.Inspect && c.Has("-o --option -c --config-file --no-simulate --no-dry-run --no-act") {
+		c.Is(action.Process, action.ChangesMachine, "may change this machine's software")
+	}
+}
+
+// systemPackagesByFlag reads rpm and pacman, whose first flag is the verb.
+func systemPackagesByFlag(c *Call) {
+	var looks bool
+	if c.Argv[0] == "rpm" {
+		looks = c.Has("-q --query") && filesOnlyFlags(c, "-q --query -a -i -l -f -p -R -c -d --requires --provides --whatprovides --changelog")
+	} else {
+		looks = c.Has("-Q --query") && filesOnlyFlags(c, "-Q --query -i -l -o -s -q -e -m -d -t -u") ||
+			c.Has("-S") && c.Has("-s -i") && filesOnlyFlags(c, "-S -s -i -q")
+	}
+	if looks {
+		c.Is(action.Inspect, 0, "looks up software packages")
+	}
+}
+
+// systemPackagesFormula notices a formula given as a file, which is Ruby that brew runs.
+func systemPackagesFormula(c *Call) {
+	if slices.ContainsFunc(c.Operands, func(name string) bool { return strings.HasSuffix(word.Plain(name), ".rb") }) {
+		c.Doubt("runs the code in a formula file")
+	}
+}
+
+// systemPackagesPrefix reads "brew --prefix NAME", where NAME is no subcommand.
+func systemPackagesPrefix(c *Call) {
+	if len(c.Argv) > 1 && hasField("--prefix --cellar --cache --repository --caskroom", c.Argv[1]) {
+		c.Is(action.Inspect, 0, "prints where software is kept")
+		systemPackagesFormula(c)
+	}
+}
