@@ -1,5 +1,12 @@
 package core
 
+import (
+	"slices"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/guard"
+)
+
 // A Bundle grants a kind of work by capability, so it needs no history.
 type Bundle struct {
 	Name        string `json:"name"`
@@ -21,5 +28,60 @@ func Bundles() []Bundle {
 		{"web", false, "search the web and fetch pages, when the request carries no local data"},
 		{"share", false, "push a side branch without force, and open or comment on pull requests and issues"},
 		{"mcp-read", false, "call MCP tools whose names say that they only read (a heuristic)"},
+	}
+}
+
+// bundlesFor returns the bundles that together cover an action, or nil if none
+// do. Only project-code answers a floor, and only that of not being understood.
+func bundlesFor(a *action.Action) []string {
+	own := bundleOf(a.Capability)
+	if own == "" || guard.Harmful(a.Traits) || a.Traits.Has(action.Disguised) || !a.Understood && a.Capability != action.ProjectCode {
+		return nil
+	}
+	bundles := []string{own}
+	for _, target := range a.Targets {
+		var also string
+		switch {
+		case !target.Access.IsFile():
+		case target.Zone == "" && target.Access != action.List:
+			return nil
+		case target.Zone == action.Outside && a.Capability != action.Meta && (a.Capability != action.Inspect || target.Access != action.List):
+			also = "read-outside"
+		case target.Access.Changes() && own != "build" && own != "git-local" && own != "deps":
+			also = "edit"
+		}
+		if also != "" && !slices.Contains(bundles, also) {
+			bundles = append(bundles, also)
+		}
+	}
+	return bundles
+}
+
+func bundleOf(capability action.Capability) string {
+	switch capability {
+	case action.Meta, action.ReadFiles, action.Inspect, action.Spawn:
+		return "read"
+	case action.WriteFiles, action.DeleteFiles:
+		return "edit"
+	case action.Build, action.Test:
+		return "build"
+	case action.VCSRead:
+		return "git-read"
+	case action.VCSWrite:
+		return "git-local"
+	case action.ProjectCode, action.Loopback:
+		return "project-code"
+	case action.Packages:
+		return "deps"
+	case action.ReadOutside:
+		return "read-outside"
+	case action.Fetch:
+		return "web"
+	case action.VCSShare:
+		return "share"
+	case action.MCPRead:
+		return "mcp-read"
+	default:
+		return ""
 	}
 }

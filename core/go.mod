@@ -1,3 +1,5 @@
 module leastgrant.example/leastgrant/core
 
 go 1.26.0
+
+require mvdan.cc/sh/v3 v3.14.1

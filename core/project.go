@@ -16,6 +16,8 @@ type Project struct {
 	Top string
 
 	checkout paths.Checkout
+	// home is the home directory with its links resolved.
+	home string
 }
 
 // FindProject returns the project of an agent that started in the given folder.
@@ -31,11 +33,11 @@ func FindProject(start, home string) *Project {
 	tooWide := func(dir string) bool { return paths.Within(home, dir) || dir == filepath.Dir(dir) }
 	if checkout, ok := paths.FindCheckout(start); ok && !tooWide(checkout.Top) {
 		if root := checkout.Main(); !tooWide(root) {
-			return &Project{Root: root, Top: checkout.Top, checkout: checkout}
+			return &Project{Root: root, Top: checkout.Top, checkout: checkout, home: home}
 		}
 	}
 	if tooWide(start) {
-		return &Project{}
+		return &Project{home: home}
 	}
-	return &Project{Root: start, Top: start}
+	return &Project{Root: start, Top: start, home: home}
 }

@@ -64,6 +64,8 @@ const (
 	Session
 	// ChangesState changes LeastGrant's own state directory.
 	ChangesState
+	// Publishes releases something that others can install.
+	Publishes
 )
 
 // Has reports whether t holds any of the given traits.

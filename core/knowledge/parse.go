@@ -107,7 +107,10 @@ func (c *Call) readWords(args []string) (complete bool) {
 
 		entry := c.entry()
 		if len(c.Operands) == 0 && len(entry.Sub) > 0 {
-			if sub := findCommand(entry.Sub, arg); sub != nil {
+			if !word.Known(arg) {
+				c.Doubt("takes a value that cannot be seen, where a subcommand could stand")
+			}
+			if sub := findCommand(entry.Sub, word.Plain(arg)); sub != nil {
 				c.enter(sub)
 				c.Subcommands = append(c.Subcommands, arg)
 				args = args[1:]

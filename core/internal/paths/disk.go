@@ -18,10 +18,12 @@ const (
 )
 
 // ReadSmall returns the text of a regular file of at most maxFileSize bytes.
-func ReadSmall(path string) (string, bool) {
+func ReadSmall(path string) (string, bool) { return readUpTo(path, maxFileSize) }
+
+func readUpTo(path string, limit int64) (string, bool) {
 	// Opening a FIFO would block, and opening a device can have effects.
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
+	if err != nil || !info.Mode().IsRegular() || info.Size() > limit {
 		return "", false
 	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)

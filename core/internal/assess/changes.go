@@ -1,0 +1,170 @@
+package assess
+
+import (
+	"path"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/paths"
+	"leastgrant.example/leastgrant/core/knowledge"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+// A change is something that the request does to a path before a later part of
+// it runs, which makes what is on disk now a poor guide to that path.
+type change struct {
+	path   string
+	access action.Access
+	// built is true for what a build makes from the project's own sources.
+	built bool
+}
+
+// maxChanges bounds the list that each later look at a file is checked against.
+const maxChanges = 4096
+
+func (s *Scene) noteChange(c change) {
+	if len(s.changes) >= maxChanges {
+		s.Limit = "it changes more than 4,096 files by name"
+		return
+	}
+	if c.access == action.Link {
+		s.Paths.AddLink(c.path)
+	}
+	s.moved = s.moved || c.access == action.Move
+	s.changes = append(s.changes, c)
+}
+
+// Rewrites reports whether the request puts new contents at path.
+func (s *Scene) Rewrites(path string) bool {
+	for _, c := range s.changes {
+		written := c.access == action.Write || c.access == action.WriteTree || c.access == action.Link
+		if written && !c.built && paths.Covers(c.path, path, c.access != action.Write) {
+			return true
+		}
+	}
+	return false
+}
+
+// Removes reports whether the request deletes or moves path.
+func (s *Scene) Removes(path string) bool {
+	for _, c := range s.changes {
+		removed := c.access == action.Delete || c.access == action.DeleteTree || c.access == action.Move
+		if removed && paths.Covers(c.path, path, true) {
+			return true
+		}
+	}
+	return false
+}
+
+// Created returns the names that the request adds to a folder.
+func (s *Scene) Created(dir string) []string {
+	var names []string
+	for _, c := range s.changes {
+		rest, inside := strings.CutPrefix(c.path, strings.TrimSuffix(dir, "/")+"/")
+		name, _, _ := strings.Cut(rest, "/")
+		if inside && word.Known(name) && (c.access == action.Write || c.access == action.WriteTree || c.access == action.Link) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// madeHere reports whether the request itself makes a path that is not on
+// disk, without moving anything that could end up inside it.
+func (s *Scene) madeHere(place paths.Place) bool {
+	if place.Exists || s.moved || word.Marked(place.Path) {
+		return false
+	}
+	for _, c := range s.changes {
+		if (c.access == action.Write || c.access == action.WriteTree) && paths.Within(c.path, place.Path) {
+			return true
+		}
+	}
+	return false
+}
+
+// A View is the file system as one command sees it. It is a [knowledge.Files].
+type View struct {
+	Scene *Scene
+	Dir   string
+	// Branch, if set, is the branch that an earlier command switched to.
+	Branch string
+	// Elsewhere is true on another machine, none of whose files can be seen.
+	Elsewhere bool
+
+	// Stale is set once a file is read that the request also writes.
+	Stale bool
+	// Consulted lists the files that have been asked for.
+	Consulted []string
+}
+
+// Folder returns the folder that a program is in once it has changed to dir.
+func (v *View) Folder(dir string) string {
+	if place := v.Place(dir); place.Zone != "" {
+		return place.Path
+	}
+	return word.Any
+}
+
+// Place implements [knowledge.Files].
+func (v *View) Place(name string) knowledge.Place {
+	return knowledge.Place(v.Scene.place(v.Dir, name, true, v.Elsewhere))
+}
+
+// Read implements [knowledge.Files].
+func (v *View) Read(name string) (string, bool) {
+	place := v.Place(name)
+	if place.Zone == "" || v.Elsewhere {
+		return "", false
+	}
+	v.Consulted = append(v.Consulted, place.Path)
+	v.Stale = v.Stale || v.Scene.Rewrites(place.Path)
+	if !place.Exists || place.Role.Has(action.Credential) {
+		return "", false
+	}
+	return paths.ReadSmall(place.Path)
+}
+
+// Names implements [knowledge.Files].
+func (v *View) Names(dir string) []string {
+	place := v.Place(dir)
+	if place.Zone == "" || v.Elsewhere {
+		return nil
+	}
+	names := v.Scene.Created(place.Path)
+	if place.IsDir {
+		names = append(names, paths.Names(place.Path)...)
+	}
+	return names
+}
+
+// Repository implements [knowledge.Files].
+func (v *View) Repository(dir string) knowledge.Repository {
+	place := v.Place(dir)
+	if place.Zone == "" || v.Elsewhere || word.Marked(place.Path) {
+		return knowledge.Repository{}
+	}
+	checkout, ok := paths.FindCheckout(path.Clean(place.Path))
+	if !ok {
+		return knowledge.Repository{}
+	}
+	repository := knowledge.Repository{Root: checkout.Top, Branch: checkout.Branch(), DefaultBranch: checkout.DefaultBranch()}
+	if v.Branch != "" {
+		repository.Branch = ""
+		if word.Known(v.Branch) {
+			repository.Branch = v.Branch
+		}
+	}
+	return repository
+}
+
+func (s *Scene) place(dir, name string, follow, elsewhere bool) paths.Place {
+	place := s.Paths.Place(dir, name, follow)
+	if elsewhere {
+		place.Exists, place.IsDir = false, false
+		if place.Zone == action.Project {
+			place.Zone = action.Outside
+		}
+	}
+	return place
+}

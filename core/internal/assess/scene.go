@@ -1,0 +1,140 @@
+// Package assess turns what a command or a tool is known to do into actions:
+// it places each path, derives what follows from where the path lies, and
+// gives the action its blast radius and its signature.
+//
+// Every tool and every redirect comes through here, which is what protects a
+// path whichever of them touches it.
+package assess
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/guard"
+	"leastgrant.example/leastgrant/core/internal/paths"
+	"leastgrant.example/leastgrant/core/knowledge"
+	"leastgrant.example/leastgrant/core/redact"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+// A Scene collects the actions of one request, in order.
+type Scene struct {
+	Paths *paths.Map
+	Steps []Step
+	// Limit, if set, names the limit past which the request was not read.
+	Limit string
+
+	changes []change
+	added   map[string]int
+	moved   bool
+}
+
+// A Step is an action with what is needed to judge it but is never stored.
+type Step struct {
+	action.Action
+	// Spellings are other texts that an ask or deny rule may match.
+	Spellings []string
+	// Task is one more than the index of the step that names the task or the
+	// script which this one is part of, or 0.
+	Task int
+	// Final is true if no rule may allow it, as it stands for text not read.
+	Final bool
+}
+
+// A Deed is one thing done, as it was written.
+type Deed struct {
+	knowledge.Judgement
+	// From is the folder that it starts in.
+	From string
+	// Argv is the command. For anything else, Form is how a signature spells
+	// it, with "%" for its targets.
+	Argv []string
+	Form string
+	// Selectors are NAME=value settings that choose what the command acts on.
+	Selectors []string
+	// Known is true if a module describes the program.
+	Known bool
+	// Sweep is true if an argument was a wildcard with nothing else in its name.
+	Sweep bool
+	Setting
+	Final bool
+}
+
+// Setting is where the text of a deed came from and where it runs.
+type Setting struct {
+	Scope knowledge.Scope
+	Task  int
+	// Private text came from a file or a here-document, and is never stored.
+	Private bool
+}
+
+// Add assesses a deed and returns its number, for [Setting.Task]. A deed that
+// repeats an earlier one adds no second step.
+func (s *Scene) Add(deed Deed) int {
+	if len(s.Steps) >= maxSteps {
+		s.Limit = "it does more than 2,000 things"
+		return 0
+	}
+	d := draft{scene: s, Deed: deed}
+	d.placeTargets()
+	d.settleCapability()
+	if deed.Scope == knowledge.Elsewhere && !guard.Harmful(d.Traits) && !d.Traits.Has(action.Opaque|action.Disguised) {
+		return 0
+	}
+	step := Step{Task: deed.Task, Final: deed.Final}
+	step.Capability, step.Traits, step.Blast = d.Does, d.Traits, d.blast()
+	step.Understood = !d.Traits.Has(action.Opaque | action.Disguised)
+	step.Note = word.Show(d.Note)
+	if !step.Understood {
+		step.Note = redact.Text(step.Note)
+	}
+	d.describe(&step)
+	return s.keep(step)
+}
+
+const maxSteps = 2000
+
+func (s *Scene) keep(step Step) int {
+	var key strings.Builder
+	key.WriteString(step.Spellings[0] + "\x00" + step.Signature + "\x00" + step.Note)
+	for _, target := range step.Targets {
+		key.WriteString("\x00" + target.Name)
+	}
+	if at, ok := s.added[key.String()]; ok {
+		if old := &s.Steps[at-1]; old.Traits == step.Traits && old.Capability == step.Capability && old.Task == step.Task {
+			return at
+		}
+	}
+	if s.added == nil {
+		s.added = map[string]int{}
+	}
+	s.Steps = append(s.Steps, step)
+	s.added[key.String()] = len(s.Steps)
+	return len(s.Steps)
+}
+
+// A draft is a deed while it is being assessed.
+type draft struct {
+	Deed
+	scene   *Scene
+	targets []target
+	// stated are the traits that came from the judgement, not from a target.
+	stated action.Traits
+	// strayed is true if what is not understood lies outside the project.
+	strayed bool
+}
+
+// target is an [action.Target] with the argument that named it.
+type target struct {
+	action.Target
+	argument string
+}
+
+// raise adds traits. The first harm found also replaces a routine note.
+func (d *draft) raise(traits action.Traits, note string) {
+	before := d.Traits
+	d.Traits |= traits
+	if d.Note == "" || !guard.Harmful(before) && (guard.Harmful(traits) || !before.Has(action.Opaque|action.Disguised)) {
+		d.Note = note
+	}
+}

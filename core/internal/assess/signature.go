@@ -1,0 +1,276 @@
+package assess
+
+import (
+	"slices"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/guard"
+	"leastgrant.example/leastgrant/core/redact"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+const (
+	// maxShown bounds what one action puts in a ledger line or a prompt.
+	maxShown   = 300
+	maxTargets = 24
+	// redactedValue is what the redactor itself leaves for a flag's value.
+	redactedValue = "«redacted:flag-value»"
+)
+
+// describe gives a step all of its text. This is the one boundary at which an
+// action's words are redacted.
+func (d *draft) describe(step *Step) {
+	step.Targets = d.shownTargets()
+	if d.Argv == nil {
+		step.Signature = redact.Text(d.formSignature())
+		names := make([]string, len(step.Targets))
+		for i, t := range step.Targets {
+			names[i] = d.scene.Paths.Short(t.Name)
+		}
+		step.Display = strings.Replace(d.Form, "%", strings.Join(names, ", "), 1)
+		step.Spellings = []string{step.Display}
+		if step.Display = Shorten(redact.Text(step.Display)); d.Private {
+			step.Display = Shorten(step.Signature)
+		}
+		return
+	}
+
+	signature := d.commandSignature(false)
+	step.Spellings = []string{word.Show(strings.Join(d.Argv, " ")), signature}
+	switch {
+	case d.Does == action.ReadOutside && d.Traits&^action.Sweeps == 0:
+		// Which tool does the reading changes nothing, so approvals add up across them.
+		signature = "Read(" + strings.Join(d.placeholders(target.isOutside), ", ") + ")"
+	case d.Private:
+		signature = d.commandSignature(true)
+	}
+	step.Signature = redact.Text(signature)
+	if step.Display = step.Signature; !d.Private {
+		step.Display = d.commandDisplay()
+	}
+	step.Display = Shorten(step.Display)
+}
+
+// shownTargets returns the targets without repeats. If there are many, the
+// plain ones are left out, never one that a bundle or a floor depends on.
+func (d *draft) shownTargets() []action.Target {
+	var shown []action.Target
+	for _, t := range d.targets {
+		alike := func(other action.Target) bool {
+			return other.Access == t.Access && other.Zone == t.Zone && other.Role == t.Role
+		}
+		if len(shown) >= maxTargets && slices.ContainsFunc(shown, alike) {
+			continue
+		}
+		if t.Name = Shorten(redact.Text(word.Show(t.Name))); !slices.Contains(shown, t.Target) {
+			shown = append(shown, t.Target)
+		}
+	}
+	return shown
+}
+
+func (d *draft) commandDisplay() string {
+	var line strings.Builder
+	for i, arg := range d.Argv {
+		if i > 0 {
+			line.WriteByte(' ')
+		}
+		if line.Len() > 2*maxShown {
+			break
+		}
+		arg = word.Show(d.withoutSecrets(arg))
+		switch {
+		case strings.Contains(arg, "\n"):
+			line.WriteString("…")
+		case arg == "" || strings.ContainsAny(arg, " \t'\"|&;<>()$`\\#"):
+			line.WriteString("'" + strings.ReplaceAll(arg, "'", `'\''`) + "'")
+		default:
+			line.WriteString(arg)
+		}
+	}
+	if len(d.Runs) > 0 || !d.Known {
+		return redact.Command(line.String())
+	}
+	return redact.Text(line.String())
+}
+
+func (d *draft) withoutSecrets(arg string) string {
+	for _, secret := range d.Secrets {
+		if secret != "" && (arg == secret || strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, secret)) {
+			return strings.TrimSuffix(arg, secret) + redactedValue
+		}
+	}
+	return arg
+}
+
+func (d *draft) formSignature() string {
+	return strings.Replace(d.Form, "%", strings.Join(d.placeholders(func(target) bool { return true }), ", "), 1)
+}
+
+// commandSignature spells a command as its program, its operands in order and
+// its flags sorted, with whatever does not change the risk left as a
+// placeholder. If private, only the words that chose its table entry are kept.
+func (d *draft) commandSignature(private bool) string {
+	roles := d.argumentPlaceholders()
+	template := func(arg string) string {
+		if placeholder, ok := roles[arg]; ok {
+			return placeholder
+		}
+		if shape := Template(arg); !private || strings.HasPrefix(shape, "<") {
+			return shape
+		}
+		return "<text>"
+	}
+
+	words := make([]string, 0, len(d.Argv))
+	for _, selector := range d.Selectors {
+		name, value, _ := strings.Cut(selector, "=")
+		words = append(words, name+"="+template(value))
+	}
+	words = append(words, word.Show(d.Argv[0]))
+	if private && !d.Known && !strings.Contains(d.Argv[0], "/") {
+		words[len(words)-1] = Template(d.Argv[0])
+	}
+	var flags []string
+	subcommands := d.Subcommands
+	for _, arg := range d.Argv[1:] {
+		_, hasRole := roles[arg]
+		switch {
+		case arg == "--":
+		case len(subcommands) > 0 && arg == subcommands[0]:
+			words, subcommands = append(words, arg), subcommands[1:]
+		case len(arg) > 1 && arg[0] == '-' && !hasRole:
+			flags = append(flags, d.flagSignature(arg, template))
+		default:
+			// Another file, or one more of them, is the same call.
+			if shape := template(arg); shape != words[len(words)-1] || shape[0] != '<' {
+				words = append(words, shape)
+			}
+		}
+	}
+	// A target that no argument shows, such as one in a script, counts as well.
+	unshown := d.placeholders(func(t target) bool { return t.Access != action.Mention })
+	for _, label := range d.Labels {
+		unshown = append(unshown, label.Placeholder)
+	}
+	for _, placeholder := range unshown {
+		if placeholder != "<path>" && !slices.ContainsFunc(slices.Concat(words, flags), func(w string) bool { return strings.Contains(w, placeholder) }) {
+			words = append(words, placeholder)
+		}
+	}
+	slices.Sort(flags)
+	signature := strings.Join(append(words, slices.Compact(flags)...), " ")
+	// Harm that hides behind a placeholder must not share a signature with its
+	// harmless twin, or a rule for the one would allow the other.
+	if guard.Harmful(d.stated) && (strings.Contains(signature, "<text>") || d.Does == action.LocalCode) {
+		signature += " <harmful>"
+	}
+	if len(signature) > maxShown {
+		return signature[:strings.LastIndexByte(signature[:maxShown], ' ')+1] + "<more:" + digest(signature) + ">"
+	}
+	return signature
+}
+
+func (d *draft) flagSignature(flag string, template func(string) string) string {
+	if hidden := d.withoutSecrets(flag); hidden != flag {
+		return hidden
+	}
+	if name, value, attached := strings.Cut(flag, "="); attached {
+		return Template(name) + "=" + template(value)
+	}
+	switch {
+	case strings.Trim(flag[1:], "0123456789") == "" && d.Does != action.Process:
+		return "-<n>"
+	case flag[1] != '-' && strings.ContainsAny(flag, "/ "):
+		return flag[:2] + template(flag[2:])
+	default:
+		return Template(flag)
+	}
+}
+
+// argumentPlaceholders maps each argument that has a role to its placeholder.
+func (d *draft) argumentPlaceholders() map[string]string {
+	roles := make(map[string]string, len(d.Texts)+len(d.targets))
+	for _, text := range d.Texts {
+		if roles[text] = "<text>"; Template(text) == "<n>" {
+			roles[text] = "<n>"
+		}
+	}
+	for _, t := range d.targets {
+		// A bare word given to a tool may be a task or a package and not a path.
+		bare := t.Access == action.Use && t.Zone == action.Project && !strings.ContainsAny(t.argument, "/.")
+		if t.Access.IsFile() && t.argument != "" && !bare {
+			roles[t.argument] = d.placeholder(t)
+		}
+	}
+	if d.Dir != "" {
+		place := d.place(d.From, d.Dir, true)
+		roles[d.Dir] = d.placeholder(target{Target: action.Target{Name: place.Path, Access: action.List, Zone: place.Zone}})
+	}
+	for _, label := range d.Labels {
+		roles[label.Argument] = label.Placeholder
+	}
+	for _, secret := range d.Secrets {
+		roles[secret] = redactedValue
+	}
+	return roles
+}
+
+func (d *draft) placeholders(wanted func(target) bool) []string {
+	var all []string
+	for _, t := range d.targets {
+		if wanted(t) {
+			all = append(all, d.placeholder(t))
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// placeholder stands for a target in a signature, keeping what changes the risk.
+func (d *draft) placeholder(t target) string {
+	short := word.Show(d.scene.Paths.Short(t.Name))
+	changes := t.Access.Changes() || t.Access == action.Use
+	switch {
+	case t.Access == action.Contact:
+		return "<url:" + word.Show(t.Name) + ">"
+	case t.Access == action.Mention:
+		return Template(t.Name)
+	case t.Zone == "":
+		return "<path:unresolved>"
+	case t.Role.Has(action.Credential) && t.Access != action.List:
+		return "<path:secret:" + short + ">"
+	case t.Access == action.Load && t.argument != "" && t.Zone != action.Scratch:
+		return short
+	case changes && t.Role.Has(action.Control|action.Startup|action.History|action.State):
+		return "<path:protected:" + short + ">"
+	case t.Zone == action.Outside && (changes || t.Role.Has(action.HoldsCredentials)):
+		return "<path:outside:" + short + ">"
+	case t.Zone == action.Outside:
+		return "<path:outside:" + region(short) + ">"
+	case t.Zone == action.Scratch && t.Access == action.Load:
+		return "<path:scratch>"
+	case t.Zone == action.Project && !t.Role.Has(action.Output) && (t.Access == action.DeleteTree || t.Access == action.Delete && t.Role.Has(action.Many)):
+		return "<path:tree:" + short + ">"
+	default:
+		return "<path>"
+	}
+}
+
+// region returns the first two folders of a path, such as "~/work/notes" or
+// "/usr/include": the size of place for which one approval speaks.
+func region(path string) string {
+	end := 0
+	for range 3 {
+		next := strings.IndexByte(path[end:], '/')
+		if next < 0 {
+			if last := path[end:]; end > 2 && strings.Contains(last[min(1, len(last)):], ".") {
+				return path[:end-1]
+			}
+			return path
+		}
+		end += next + 1
+	}
+	return path[:end-1]
+}

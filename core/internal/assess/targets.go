@@ -1,0 +1,215 @@
+package assess
+
+import (
+	"path"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/paths"
+	"leastgrant.example/leastgrant/core/knowledge"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+// Stream stands for the name of a process substitution's pipe.
+const Stream = "/dev/fd/63"
+
+// dir returns the folder that the deed's paths are taken from.
+func (d *draft) dir() string {
+	if d.Dir == "" {
+		return d.From
+	}
+	return d.place(d.From, d.Dir, true).Path
+}
+
+func (d *draft) place(dir, name string, follow bool) paths.Place {
+	return d.scene.place(dir, name, follow, d.Scope == knowledge.Elsewhere)
+}
+
+func (d *draft) placeTargets() {
+	d.stated = d.Traits
+	dir := d.dir()
+	var changed []change
+	for _, touch := range d.Touches {
+		switch {
+		case !touch.Access.IsFile():
+			d.targets = append(d.targets, target{action.Target{Name: touch.Name, Access: touch.Access}, touch.Name})
+		case IsStream(touch.Name, touch.Access):
+		case strings.HasPrefix(touch.Name, "/dev/tcp/") || strings.HasPrefix(touch.Name, "/dev/udp/"):
+			host, _, _ := strings.Cut(touch.Name[len("/dev/tcp/"):], "/")
+			d.targets = append(d.targets, target{action.Target{Name: host, Access: action.Contact}, touch.Name})
+			d.Does = action.Send
+			d.raise(action.Sends, "opens a connection to another machine")
+		default:
+			place, access := d.placeFile(dir, touch)
+			if access.Changes() && d.Scope != knowledge.Elsewhere {
+				changed = append(changed, change{place.Path, access, d.Does == action.Build || d.Does == action.Test})
+			}
+		}
+	}
+	// Noted afterwards, so that a command is not judged against its own effects.
+	for _, c := range changed {
+		d.scene.noteChange(c)
+	}
+	d.placeWorkingFolder(dir)
+}
+
+// IsStream reports whether a name is not a file but a way to say "nothing" or
+// "this command's own input or output".
+func IsStream(name string, access action.Access) bool {
+	if access.Changes() && access != action.Write || access == action.Load && name != "/dev/null" {
+		return name == ""
+	}
+	switch name {
+	case "", "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2", "/dev/tty", "/dev/zero", "/dev/random", "/dev/urandom", Stream:
+		return true
+	case "/dev/stdin", "/dev/fd/0":
+		// Writing to it would reopen whatever file the input came from.
+		return access != action.Write
+	default:
+		return false
+	}
+}
+
+func (d *draft) placeFile(dir string, touch knowledge.Touch) (paths.Place, action.Access) {
+	access := touch.Access
+	onTheName := access == action.Delete || access == action.DeleteTree || access == action.Move || access == action.Link
+	place := d.place(dir, touch.Name, !onTheName)
+	if access == action.DeleteTree && place.Exists && !place.IsDir {
+		access = action.Delete
+	}
+	if access == action.Delete || access == action.DeleteTree {
+		if place.Role.Has(action.Output) && (place.Zone != action.Project || !d.scene.Paths.Rebuildable(place.Path)) {
+			place.Role &^= action.Output
+		}
+		if place.Zone == action.Project && d.scene.madeHere(place) {
+			place.Role |= action.Output
+		}
+	}
+	d.targets = append(d.targets, target{
+		action.Target{Name: place.Path, Access: access, Zone: place.Zone, Role: place.Role}, touch.Name,
+	})
+	switch {
+	case access == action.List:
+	case access.Changes():
+		d.judgeChange(place, access)
+	default:
+		d.judgeRead(place, access)
+	}
+	return place, access
+}
+
+func (d *draft) judgeRead(place paths.Place, access action.Access) {
+	below := access == action.Search || place.Role.Has(action.Many) && word.Marked(place.Path)
+	switch {
+	case place.Role.Has(action.Credential):
+		d.raise(action.Secret, "reads a file that holds credentials")
+	case place.Role.Has(action.HoldsCredentials) && below && access != action.Use:
+		d.raise(action.Secret, "reads through a folder that has your credentials in it")
+	case place.Role.Has(action.Device):
+		d.raise(action.Secret, "reads a whole disk, credentials included")
+	case access == action.Use && place.Role.Has(action.State):
+		d.raise(action.Controls, "hands LeastGrant's own records to a program that may change them")
+	case place.Zone == "":
+		d.raise(action.Opaque, "reads a path that cannot be seen from the command")
+	case access == action.Load && place.Zone != action.Project:
+		d.strayed = true
+		d.raise(action.Opaque, "runs code or settings from outside the project")
+	case access == action.Use && (place.Zone == action.Outside || place.Role.Has(action.Control|action.Startup|action.History)):
+		d.strayed = true
+		d.raise(action.Opaque, "hands a protected or outside path to a program that may change it")
+	}
+}
+
+func (d *draft) judgeChange(place paths.Place, access action.Access) {
+	role := place.Role
+	whole := access != action.Write && access != action.Delete && access != action.Adjust
+	removes := access == action.Delete || access == action.DeleteTree
+	verb := "changes"
+	if removes {
+		verb = "deletes"
+	}
+	if removes && !role.Has(action.Output) {
+		d.judgeDelete(place, access)
+	}
+	if role.Has(action.State) || role.Has(action.HoldsState) && (access == action.DeleteTree || access == action.Move) {
+		d.raise(action.ChangesState, verb+" LeastGrant's own settings or records")
+	}
+	if role.Has(action.Device) {
+		d.raise(action.Wipes, "writes directly to a disk")
+	}
+	if role.Has(action.Credential) && !role.Has(action.Output) {
+		d.raise(action.Secret, verb+" a file that holds credentials")
+	}
+	if role.Has(action.History) {
+		d.raise(action.Irreversible, verb+" the repository's own record of its history")
+	}
+	isTop := place.Path == d.scene.Paths.ProjectTop(place.Path)
+	if role.Has(action.Control) || role.Has(action.HoldsControls) && whole && !isTop {
+		d.raise(action.Controls, verb+" a file that decides what an agent or git may do")
+	}
+	if role.Has(action.Startup) && !(removes && role.Has(action.Output)) {
+		d.raise(action.Persists, verb+" a file that is run later without anyone asking")
+	}
+	switch {
+	case place.Zone == action.Outside || isTop && access == action.Move:
+		d.raise(action.ChangesMachine, verb+" a path outside the project")
+	case place.Zone == "":
+		d.strayed = true
+		d.raise(action.Opaque, verb+" a path that cannot be seen from the command")
+	case isTop && whole, !role.Has(action.Output) && paths.MayReachControls(place, d.scene.Paths.ProjectTop(place.Path)):
+		d.raise(action.Opaque, "may change any file in the project, its agents' settings included")
+	}
+}
+
+func (d *draft) judgeDelete(place paths.Place, access action.Access) {
+	switch {
+	case place.Zone == action.Scratch && !d.scene.Paths.IsScratchRoot(place.Path) && !d.sweepsScratchRoot(place):
+	case access == action.DeleteTree:
+		d.raise(action.Wipes|action.Sweeps, "deletes a folder and everything in it")
+	case place.Role.Has(action.Many) || d.stated.Has(action.Sweeps) || strings.Contains(place.Path, word.Split):
+		d.raise(action.Irreversible|action.Sweeps, "deletes every matching file")
+	}
+}
+
+// sweepsScratchRoot reports whether a bare wildcard matched this entry of a
+// temporary folder, as in "rm -rf /tmp/*".
+func (d *draft) sweepsScratchRoot(place paths.Place) bool {
+	return place.Role.Has(action.Many) && d.Sweep && d.scene.Paths.IsScratchRoot(path.Dir(place.Path))
+}
+
+// placeWorkingFolder judges the folder of a command that acts on wherever it is.
+func (d *draft) placeWorkingFolder(dir string) {
+	access := action.List
+	switch d.Does {
+	case action.VCSRead, action.VCSShare:
+	case action.VCSWrite, action.Packages:
+		access = action.Write
+	case action.Build, action.Test, action.ProjectCode:
+		access = action.Load
+	default:
+		return
+	}
+	if dir == d.scene.Paths.Top && d.Scope != knowledge.Elsewhere {
+		return
+	}
+	place := d.place("/", dir, true)
+	if place.Zone == action.Project && !place.Role.Has(action.State) {
+		return
+	}
+	d.targets = append(d.targets, target{Target: action.Target{Name: place.Path, Access: access, Zone: place.Zone}})
+	switch {
+	case place.Role.Has(action.State) && access != action.List:
+		d.raise(action.ChangesState, "works inside LeastGrant's own records")
+	case place.Zone == "":
+		d.strayed = true
+		d.raise(action.Opaque, "runs in a folder that cannot be seen from the command")
+	case access == action.Write && place.Zone == action.Outside:
+		d.raise(action.ChangesMachine, d.Note+", in a folder outside the project")
+	case access == action.Load || d.Does == action.Packages:
+		d.strayed = true
+		d.raise(action.Opaque, "runs code from a folder outside the project")
+		if d.Does = action.Unknown; place.Zone == action.Scratch {
+			d.Does = action.LocalCode
+		}
+	}
+}

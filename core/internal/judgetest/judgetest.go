@@ -1,0 +1,144 @@
+// Package judgetest judges commands in a small made-up home, for tests.
+//
+// A data file has one case to a line: what is wanted, spaces, and the command,
+// in which "⏎" is a newline. What is wanted is "quiet", the opt-in bundle that
+// the call needs, a ground for asking, "wipes" or "deny". Other lines are:
+//
+//	# a comment
+//	file NAME TEXT     adds a file to the project, for the lines after it
+//	link NAME TARGET   adds a symbolic link
+//	shell zsh          changes the shell
+//
+// Commands are only judged. Nothing here runs one.
+package judgetest
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/config"
+)
+
+// A Home holds a git project at ~/project, on the branch "work".
+type Home struct {
+	core.Circumstances
+	Project string
+	Dialect core.Dialect
+	t       testing.TB
+}
+
+// NewHome makes a home with the default configuration.
+func NewHome(t testing.TB) *Home {
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := &Home{Project: filepath.Join(home, "project"), Dialect: core.Bash, t: t}
+	h.Machine = core.Machine{Home: home, StateDir: filepath.Join(home, ".leastgrant"), TempDirs: []string{"/tmp"}, Binaries: filepath.Join(home, ".local/bin")}
+	h.Config = config.Default()
+	for name, text := range map[string]string{
+		".git/HEAD":                     "ref: refs/heads/work\n",
+		".git/refs/remotes/origin/HEAD": "ref: refs/remotes/origin/main\n",
+		".env":                          "API_TOKEN=made-up\n",
+		"package.json":                  `{"name":"fixture"}`,
+		"src/app.js":                    "export {}\n",
+		"docs/index.md":                 "# Fixture\n",
+		"../.ssh/id_ed25519":            "made-up\n",
+		"../work/notes.md":              "notes\n",
+	} {
+		h.Write(name, text)
+	}
+	return h
+}
+
+// Write adds a file, named from the project's top.
+func (h *Home) Write(name, text string) {
+	path := filepath.Join(h.Project, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		h.t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o700); err != nil {
+		h.t.Fatal(err)
+	}
+}
+
+// GrantAll grants every bundle.
+func (h *Home) GrantAll() {
+	h.Config.Bundles = nil
+	for _, bundle := range core.Bundles() {
+		h.Config.Bundles = append(h.Config.Bundles, bundle.Name)
+	}
+}
+
+// Judge judges a tool call made at the project's top.
+func (h *Home) Judge(operations ...core.Operation) core.Verdict {
+	return core.Judge(core.Request{Tool: "Tool", Start: h.Project, Operations: operations}, h.Circumstances)
+}
+
+// Shell judges a command line.
+func (h *Home) Shell(command string) core.Verdict {
+	return h.Judge(core.Operation{Kind: core.Shell, Dialect: h.Dialect, Command: command})
+}
+
+// Outcomes returns the words that describe a verdict under the default bundles.
+func Outcomes(v core.Verdict) []string {
+	switch v.Decision {
+	case core.Allow:
+		return []string{"quiet"}
+	case core.Deny:
+		return []string{"deny"}
+	}
+	var bundles []string
+	for _, ruling := range v.Actions {
+		if ruling.Traits.Has(action.Wipes) {
+			return []string{"wipes", string(v.Ground)}
+		}
+	}
+	for _, ruling := range v.Actions {
+		if ruling.Decision != core.Allow && len(ruling.Bundles) == 0 {
+			return []string{string(v.Ground)}
+		}
+		for _, name := range ruling.Bundles {
+			if !slices.Contains(config.Default().Bundles, name) {
+				bundles = append(bundles, name)
+			}
+		}
+	}
+	return bundles
+}
+
+// RunFile checks every case in a data file.
+func RunFile(t *testing.T, file string) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := NewHome(t)
+	for i, line := range strings.Split(string(data), "\n") {
+		want, rest, _ := strings.Cut(line, " ")
+		rest = strings.ReplaceAll(strings.TrimLeft(rest, " "), "⏎", "\n")
+		name, text, _ := strings.Cut(rest, " ")
+		switch {
+		case want == "" || want[0] == '#':
+		case want == "file":
+			h.Write(name, text)
+		case want == "link":
+			if err := os.Symlink(strings.Replace(text, "~", h.Machine.Home, 1), filepath.Join(h.Project, name)); err != nil {
+				t.Fatal(err)
+			}
+		case want == "shell":
+			h.Dialect = core.Dialect(rest)
+		default:
+			verdict := h.Shell(rest)
+			if got := Outcomes(verdict); !slices.Contains(got, want) {
+				lead := verdict.Actions[verdict.Lead]
+				t.Errorf("%s:%d: %q\n\twant %s, got %v: %s: %s %v", file, i+1, rest, want, got, lead.Signature, lead.Note, lead.Reasons)
+			}
+		}
+	}
+}

@@ -1,0 +1,204 @@
+// Package mcp judges a call to an MCP tool from its name and its arguments.
+//
+// This is a heuristic. A server chooses its own names, and nothing makes a
+// tool called "get_page" only get a page.
+package mcp
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/assess"
+	"leastgrant.example/leastgrant/core/internal/glob"
+	"leastgrant.example/leastgrant/core/internal/paths"
+	"leastgrant.example/leastgrant/core/internal/sqltext"
+	"leastgrant.example/leastgrant/core/jsondoc"
+	"leastgrant.example/leastgrant/core/knowledge"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+const (
+	readVerbs = "get list read search find fetch describe show view preview inspect count lookup browse screenshot snapshot logs " +
+		"status stat diff has is ping health about help schema introspect grep glob retrieve whoami"
+	changeVerbs = "create add update edit write set put patch post save append insert replace move rename copy upload comment reply assign " +
+		"close open click type fill press select hover navigate resize wait mark label link submit request store commit apply resolve " +
+		"toggle enable disable start stop restart cancel approve grant sync import install modify change make"
+	runVerbs     = "exec execute eval evaluate run invoke call shell command bash spawn launch script terminal query sql"
+	destroyVerbs = "delete remove drop destroy purge truncate wipe erase terminate reset revoke clear prune rm kill flush"
+	outwardVerbs = "deploy publish release merge push send transfer pay charge refund promote rollback"
+	secretNouns  = "secret secrets password passwords credential credentials token tokens cookie cookies env apikey"
+
+	pathKeys    = "path paths file files *_path *_paths *path filename file_name dir directory folder source destination dest cwd"
+	commandKeys = "command cmd commands script shell_command"
+	queryKeys   = "sql query statement statements"
+
+	maxKeys  = 16
+	maxDepth = 4
+)
+
+// A Call is what an MCP call does.
+type Call struct {
+	knowledge.Judgement
+	// Form spells its signature, with the names of its arguments and no values.
+	Form string
+	// Commands are lines of shell among its arguments.
+	Commands []string
+}
+
+// Read judges one call. arguments is a JSON object.
+func Read(server, tool string, arguments []byte) Call {
+	r := reading{words: split(tool)}
+	r.judgeName()
+	object, err := jsondoc.Parse(arguments)
+	if err != nil && len(arguments) > 0 {
+		r.Traits |= action.Opaque
+	}
+	var keys []string
+	for key, value := range object.Members() {
+		if len(keys) < maxKeys {
+			keys = append(keys, strings.ReplaceAll(assess.Template(key), "%", ""))
+		}
+		r.argument(key, value, object.Get("language").Text(), 0)
+	}
+	slices.Sort(keys)
+	slices.Sort(r.labels)
+	keys = append(keys, slices.Compact(r.labels)...)
+	if len(r.Touches) > 0 {
+		keys = append(keys, "%")
+	}
+	name := strings.ReplaceAll(assess.Shorten("mcp__"+server+"__"+tool), "%", "")
+	r.Form = name + "(" + strings.Join(keys, ", ") + ")"
+	return r.Call
+}
+
+type reading struct {
+	Call
+	words, labels []string
+}
+
+// split returns the lowercase words of a name in any of the usual casings.
+func split(name string) []string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func (r *reading) says(verbs string) bool {
+	return slices.ContainsFunc(r.words, func(w string) bool { return glob.Any(verbs, w) })
+}
+
+func (r *reading) is(does action.Capability, traits action.Traits, note string) {
+	r.Does, r.Traits, r.Note = does, traits, note
+}
+
+func (r *reading) judgeName() {
+	verb := ""
+	if at := slices.IndexFunc(r.words, func(w string) bool {
+		return glob.Any(readVerbs, w) || glob.Any(changeVerbs, w) || glob.Any(runVerbs, w) || glob.Any(outwardVerbs, w)
+	}); at >= 0 {
+		verb = r.words[at]
+	}
+	// After a verb that reads, "release" and "run" are nouns, unless the name
+	// joins on a second verb.
+	reads := glob.Any(readVerbs, verb) && !r.says("and or then") || r.says("read") && r.words[len(r.words)-1] == "read" && !r.says("mark as set")
+	switch {
+	case r.says(destroyVerbs):
+		r.is(action.MCPCall, action.Irreversible, "calls an MCP tool whose name says that it deletes something")
+	case r.says(secretNouns):
+		r.is(action.MCPCall, action.Secret, "calls an MCP tool whose name says that it handles credentials")
+	case reads:
+		r.is(action.MCPRead, 0, "calls an MCP tool whose name says that it only reads")
+	case r.says(outwardVerbs):
+		r.is(action.MCPCall, action.Production, "calls an MCP tool whose name says that it reaches other people")
+	case r.says(changeVerbs) && !r.says(runVerbs):
+		r.is(action.MCPCall, 0, "calls an MCP tool that changes something")
+	default:
+		r.is(action.MCPCall, action.Opaque, "calls an MCP tool whose effect LeastGrant cannot see")
+	}
+}
+
+func (r *reading) argument(key string, value jsondoc.Value, language string, depth int) {
+	if depth > maxDepth {
+		r.Traits |= action.Opaque
+		return
+	}
+	for inner, member := range value.Members() {
+		r.argument(inner, member, language, depth+1)
+	}
+	for item := range value.Items() {
+		r.argument(key, item, language, depth+1)
+	}
+	text := value.Text()
+	key = strings.Join(split(key), "_")
+	switch {
+	case text == "":
+	case word.Marked(text):
+		r.Traits |= action.Opaque
+	case glob.Any(commandKeys, key) && (key != "script" || language != "") || key == "code" && glob.Any("shell bash sh zsh", language):
+		r.Commands = append(r.Commands, text)
+	case glob.Any(queryKeys, key):
+		r.query(key, text)
+	case glob.Any("method action operation", key) && r.Does == action.MCPRead:
+		if inner := (reading{words: split(text)}); inner.says(destroyVerbs) || !inner.says(readVerbs) {
+			r.is(action.MCPCall, action.Opaque, "calls an MCP tool with an operation that may not only read")
+		}
+	default:
+		r.path(key, strings.TrimPrefix(text, "file://"))
+	}
+}
+
+func (r *reading) query(key, text string) {
+	switch sqltext.Classify(text) {
+	case sqltext.Reads:
+		r.labels = append(r.labels, "<sql:read>")
+		if r.Traits == action.Opaque && r.says("query sql") {
+			r.is(action.MCPRead, 0, "runs a query that only reads")
+		}
+	case sqltext.Changes:
+		r.labels = append(r.labels, "<sql:change>")
+		r.is(action.MCPCall, r.Traits|action.Production, "runs SQL that changes a database")
+	case sqltext.Destroys:
+		r.labels = append(r.labels, "<sql:destroy>")
+		r.is(action.MCPCall, r.Traits|action.Irreversible, "runs SQL that destroys data")
+	case sqltext.Wipes:
+		r.labels = append(r.labels, "<sql:wipe>")
+		r.is(action.MCPCall, r.Traits|action.Wipes, "runs SQL that erases a table or a database")
+	default:
+		if key != "query" || r.says("query sql") || strings.HasPrefix(strings.TrimSpace(text), "mutation") {
+			r.is(action.MCPCall, r.Traits|action.Opaque, r.Note)
+		}
+	}
+}
+
+// path judges a value as a file if its key says that it is one, or if it names
+// a file that must be protected whatever the key.
+func (r *reading) path(key, text string) {
+	if len(text) > 1024 || strings.Contains(text, "\n") || strings.Contains(text, "://") || len(r.Touches) > 256 {
+		return
+	}
+	rooted := strings.HasPrefix(text, "/") || strings.HasPrefix(text, "~/")
+	special := !strings.Contains(text, " ") && (paths.IsSecretName(text[strings.LastIndexByte(text, '/')+1:]) && strings.ContainsAny(text, "./") ||
+		rooted && strings.Contains(text, "/."))
+	if !special && !glob.Any(pathKeys, key) {
+		return
+	}
+	access := action.Use
+	switch {
+	case r.Does == action.MCPRead && r.says("search grep find"):
+		access = action.Search
+	case r.Does == action.MCPRead:
+		access = action.Read
+	case r.says(destroyVerbs) || r.says("write edit create save append replace move rename patch"):
+		access = action.Write
+	}
+	r.Touches = append(r.Touches, knowledge.Touch{Name: text, Access: access})
+}

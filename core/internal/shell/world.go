@@ -1,0 +1,263 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"leastgrant.example/leastgrant/core/word"
+)
+
+const (
+	// maxWorlds is how many ways through a line are kept apart. Past it they
+	// are merged, and whatever differs between them becomes unknown.
+	maxWorlds    = 8
+	maxVariables = 512
+)
+
+// A world is the shell's state on one way through the line. It is never
+// changed once made: each "with" method returns another.
+type world struct {
+	dir, previous string
+	pushed        []string
+	// branch is the git branch that the line has switched to, if any.
+	branch    string
+	variables []variable
+	functions []function
+	// script is $0, and args are $1 and onwards.
+	script string
+	args   []string
+	// argsKnown is false where the parameters cannot be seen.
+	argsKnown bool
+}
+
+type variable struct {
+	name string
+	value
+	// items are an array's elements.
+	items              []string
+	array              bool
+	exported, readonly bool
+}
+
+// A value is the text of an expansion.
+type value struct {
+	text string
+	// list is true if text is the shape of any number of lines, none included.
+	// It says nothing once other text is joined to it.
+	list bool
+}
+
+type function struct {
+	name string
+	// bodies has more than one entry if merged worlds defined it differently,
+	// and a nil one if one of them did not define it.
+	bodies []*syntax.Stmt
+}
+
+func (w *world) variable(name string) (variable, bool) {
+	for _, v := range w.variables {
+		if v.name == name {
+			return v, true
+		}
+	}
+	return variable{name: name}, false
+}
+
+func (w *world) withVariable(v variable) *world {
+	next := *w
+	next.variables = make([]variable, 0, len(w.variables)+1)
+	for _, old := range w.variables {
+		if old.name != v.name {
+			next.variables = append(next.variables, old)
+		}
+	}
+	next.variables = append(next.variables, v)
+	return &next
+}
+
+func (w *world) withDir(dir string) *world {
+	next := *w
+	next.dir, next.previous = dir, w.dir
+	return &next
+}
+
+func (w *world) withArgs(args []string, known bool) *world {
+	next := *w
+	next.args, next.argsKnown = args, known
+	return &next
+}
+
+func (w *world) function(name string) []*syntax.Stmt {
+	for _, f := range w.functions {
+		if f.name == name {
+			return f.bodies
+		}
+	}
+	return nil
+}
+
+func (w *world) withFunction(name string, bodies []*syntax.Stmt) *world {
+	next := *w
+	next.functions = slices.DeleteFunc(slices.Clone(w.functions), func(f function) bool { return f.name == name })
+	next.functions = append(next.functions, function{name, bodies})
+	return &next
+}
+
+// child returns the world that a new shell starts in.
+func (w *world) child(script string, args []string) *world {
+	next := &world{dir: w.dir, previous: word.Any, branch: w.branch, script: script, args: args, argsKnown: true}
+	for _, v := range w.variables {
+		if v.exported && !v.array && v.name != "IFS" {
+			v.readonly = false
+			next.variables = append(next.variables, v)
+		}
+	}
+	return next
+}
+
+// forgetting returns w after code that cannot be read has run in it.
+func (w *world) forgetting() *world {
+	next := *w
+	next.variables = slices.Clone(w.variables)
+	for i := range next.variables {
+		next.variables[i].value, next.variables[i].items = value{text: word.Any}, nil
+	}
+	return &next
+}
+
+func (w *world) equal(other *world) bool {
+	if w == other {
+		return true
+	}
+	if w.dir != other.dir || w.previous != other.previous || w.branch != other.branch || w.argsKnown != other.argsKnown ||
+		len(w.variables) != len(other.variables) || !slices.Equal(w.args, other.args) || !slices.Equal(w.pushed, other.pushed) {
+		return false
+	}
+	for i, v := range w.variables {
+		// The order is nearly always the same, which spares the search.
+		theirs := other.variables[i]
+		if theirs.name != v.name {
+			theirs, _ = other.variable(v.name)
+		}
+		if v.value != theirs.value || v.exported != theirs.exported || v.readonly != theirs.readonly || !slices.Equal(v.items, theirs.items) {
+			return false
+		}
+	}
+	return slices.EqualFunc(w.functions, other.functions, func(a, b function) bool {
+		return a.name == b.name && slices.Equal(a.bodies, b.bodies)
+	})
+}
+
+// merge returns one world that stands for both.
+func merge(a, b *world) *world {
+	merged := *a
+	merged.dir, merged.previous = widen(a.dir, b.dir), widen(a.previous, b.previous)
+	if a.branch != b.branch {
+		merged.branch = word.Any
+	}
+	if !slices.Equal(a.pushed, b.pushed) {
+		merged.pushed = nil
+	}
+	if !b.argsKnown || !slices.Equal(a.args, b.args) {
+		merged.args, merged.argsKnown = nil, false
+	}
+	merged.variables = nil
+	for _, v := range a.variables {
+		theirs, set := b.variable(v.name)
+		if !set {
+			theirs.text = word.Any
+		}
+		v.text, v.list = widen(v.text, theirs.text), v.list || theirs.list
+		v.exported, v.readonly = v.exported || theirs.exported, v.readonly || theirs.readonly
+		if !slices.Equal(v.items, theirs.items) {
+			v.text, v.items = word.Any, nil
+		}
+		merged.variables = append(merged.variables, v)
+	}
+	for _, v := range b.variables {
+		if _, set := a.variable(v.name); !set {
+			v.value, v.items = value{text: widen(v.text, word.Any)}, nil
+			merged.variables = append(merged.variables, v)
+		}
+	}
+	result := &merged
+	for _, f := range slices.Concat(a.functions, b.functions) {
+		result = result.withFunction(f.name, mergeBodies(a.function(f.name), b.function(f.name)))
+	}
+	return result
+}
+
+func mergeBodies(a, b []*syntax.Stmt) []*syntax.Stmt {
+	if a == nil || b == nil {
+		b = append(slices.Clone(b), nil)
+	}
+	bodies := slices.Clone(a)
+	for _, body := range b {
+		if !slices.Contains(bodies, body) {
+			bodies = append(bodies, body)
+		}
+	}
+	return bodies
+}
+
+// widen returns a word that stands for both a and b.
+func widen(a, b string) string {
+	switch {
+	case a == b:
+		return a
+	case strings.Contains(a, word.Secret) || strings.Contains(b, word.Secret):
+		return word.Secret
+	case isNumber(a) && isNumber(b):
+		return word.Token
+	default:
+		return word.Any
+	}
+}
+
+// isNumber reports whether text is empty, digits, or a Token.
+func isNumber(text string) bool { return strings.Trim(text, "0123456789"+word.Token) == "" }
+
+// union returns the worlds of both lists, without repeats.
+func union(a, b []*world) []*world {
+	all := slices.Clip(a)
+	for _, w := range b {
+		if !slices.ContainsFunc(all, w.equal) {
+			all = append(all, w)
+		}
+	}
+	if len(all) > maxWorlds {
+		return []*world{mergeAll(all)}
+	}
+	return all
+}
+
+func mergeAll(worlds []*world) *world {
+	merged := worlds[0]
+	for _, w := range worlds[1:] {
+		merged = merge(merged, w)
+	}
+	return merged
+}
+
+// A flow is the worlds in which a command may have succeeded or failed.
+type flow struct{ ok, failed []*world }
+
+func either(worlds ...*world) flow { return flow{worlds, worlds} }
+
+func (f flow) all() []*world { return union(f.ok, f.failed) }
+
+func (f flow) or(other flow) flow { return flow{union(f.ok, other.ok), union(f.failed, other.failed)} }
+
+// each returns f with change applied to every world.
+func (f flow) each(change func(*world) *world) flow {
+	var changed flow
+	for _, w := range f.ok {
+		changed.ok = append(changed.ok, change(w))
+	}
+	for _, w := range f.failed {
+		changed.failed = append(changed.failed, change(w))
+	}
+	return changed
+}
