@@ -12,6 +12,9 @@ type Machine struct {
 	Home string
 	// StateDir is LeastGrant's own directory.
 	StateDir string
+	// OtherStateDir is set when LEASTGRANT_HOME names another directory than
+	// the default: it is the one not in use, and is protected all the same.
+	OtherStateDir string
 	// TempDirs are the temporary folders, the preferred one first.
 	TempDirs []string
 	// Binaries is the folder that holds LeastGrant's own programs.

@@ -91,6 +91,14 @@ func wording(code string) string {
 		return "you have not approved this in enough sessions yet"
 	case "gap.days":
 		return "you have not approved this on enough days yet"
+	case "gap.project":
+		return "nothing is learned outside a project"
+	case "gap.unreadable":
+		return "what LeastGrant has learned here cannot be read"
+	case "suggest.rule":
+		return "you keep approving this, and a rule of your own could allow it"
+	case "approval.once":
+		return "you approved this one call from your own terminal"
 	default:
 		return "a reason from a newer LeastGrant: " + code
 	}

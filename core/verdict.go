@@ -62,6 +62,14 @@ type Verdict struct {
 	Actions []Ruling `json:"actions"`
 	// Lead is the index of the action that decided.
 	Lead int `json:"lead"`
+
+	// By names whatever overruled [Judge], such as "approval" or "classifier".
+	By string `json:"by,omitempty"`
+	// Confined is true if the call was rewritten to run confined.
+	Confined bool `json:"confined,omitempty"`
+	// Earlier is the response that was recorded when [Engine.Decide] first saw
+	// this call, and "" if this is the first time.
+	Earlier Response `json:"-"`
 }
 
 // A Ruling is the decision on one action.

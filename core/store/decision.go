@@ -10,13 +10,12 @@ const deny = "deny"
 // Decided notes a call in its session and adds its entry, if not nil, to the
 // ledger. If the call has been noted before and is not over, it adds no entry
 // and returns the response given then. A call is over once it has an outcome,
-// or when it was denied and now is not: an agent that gives no IDs sends the
-// same one for the same call.
+// or when it was stopped and now is not: where an agent gives no IDs, the same
+// call always comes with the same one.
 //
 // An error does not mean that nothing was written.
 func (s *Store) Decided(session string, c Call, entry *Entry) (earlier string, err error) {
 	c.ID, c.Project = identifier(c.ID, maxName), projectKey(c.Project)
-	c.Subjects = c.Subjects[:min(len(c.Subjects), maxSubjects)]
 	err = s.write(func(t turn) (err error) {
 		if session != "" {
 			earlier, err = t.noteCall(session, c)
@@ -42,7 +41,8 @@ func (t turn) noteCall(session string, c Call) (earlier string, err error) {
 	secretNoted := false
 	if c.ID != "" {
 		last := readCall(lastLine(s.data, "call", c.ID))
-		if last.Response != "" && last.result == "" && (last.Response != deny || c.Response == deny) {
+		retried := last.Response != c.Response && (last.Response == deny || c.Redeemed)
+		if last.Response != "" && last.result == "" && !retried {
 			earlier, secretNoted = last.Response, last.Secret
 		} else {
 			lines, secretNoted = lines.call(&noted), noted.Secret

@@ -31,8 +31,8 @@ const (
 	// maxAnswered is how many other calls are remembered, to notice repeats.
 	maxAnswered = 64
 	maxCursors  = 64
-	// maxSubjects is how many of one call's actions can be learned from.
-	maxSubjects = 32
+	// MaxSubjects is how many of one call's actions can be learned from.
+	MaxSubjects = 32
 	// journalSlack is how much a journal may grow between rewrites.
 	journalSlack = 8 << 10
 	// maxJournal is more than a full journal of the largest calls.
@@ -53,6 +53,8 @@ type Call struct {
 	// Secret is true if it reads a secret, should it run. Refusable is true if
 	// a person may yet stop it.
 	Secret, Refusable bool
+	// Redeemed is true if a one-time approval has let it through.
+	Redeemed bool
 }
 
 // A call is a line of the journal, with its outcomes folded in.

@@ -1,0 +1,153 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/config"
+	"leastgrant.example/leastgrant/core/internal/learn"
+	"leastgrant.example/leastgrant/core/store"
+)
+
+// A past is what has happened in one project and session: on disk, or in a replay.
+type past interface {
+	// evidence takes a signature as store.Key returns it.
+	evidence(key string) (e store.Evidence, refused bool, err error)
+	readSecrets() bool
+}
+
+// A recollection is the [Memory] of a past.
+type recollection struct {
+	past    past
+	project string
+	config  *config.Config
+	now     time.Time
+}
+
+func (m *recollection) ReadSecrets() bool { return m.past.readSecrets() }
+
+func (m *recollection) Recall(a *action.Action) (learned bool, why Reason) {
+	evidence, refused, err := m.past.evidence(store.Key(a.Signature))
+	switch {
+	case refused:
+		return false, Reason{Code: "gap.denied"}
+	case a.Understood && m.project == "":
+		return false, Reason{Code: "gap.project"}
+	case a.Understood && err != nil:
+		return false, Reason{Code: "gap.unreadable"}
+	}
+	standing := m.assess(&evidence, a.Blast, a.Understood)
+	return standing.Learned, Reason{standing.Code, standing.Detail}
+}
+
+func (m *recollection) assess(e *store.Evidence, blast action.Blast, understood bool) learn.Standing {
+	return learn.Assess(e, learn.Case{
+		Blast: blast, Understood: understood, Now: m.now,
+		Thresholds: m.config.Thresholds, Autopilot: m.config.Posture == config.Autopilot,
+	})
+}
+
+// A storedPast opens no file until it is asked, and none twice.
+type storedPast struct {
+	state            *store.Store
+	project, session string
+
+	envelope *store.Envelope
+	refusals map[string]time.Time
+	err      error
+
+	tainted, taintKnown bool
+}
+
+func (p *storedPast) evidence(key string) (e store.Evidence, refused bool, err error) {
+	if p.envelope == nil {
+		p.refusals, p.err = p.state.Refusals(p.project)
+		p.envelope, err = p.state.Envelope(p.project)
+		p.err = errors.Join(p.err, err)
+	}
+	if _, refused = p.refusals[key]; refused || p.err != nil {
+		return e, refused, p.err
+	}
+	e, err = p.envelope.Find(key)
+	return e, false, err
+}
+
+func (p *storedPast) readSecrets() bool {
+	if !p.taintKnown {
+		p.tainted, p.taintKnown = p.session != "" && p.state.ReadSecrets(p.session), true
+	}
+	return p.tainted
+}
+
+func (p *storedPast) close() {
+	if p.envelope != nil {
+		p.envelope.Close()
+	}
+}
+
+// Progress is how far one signature has come towards being learned.
+type Progress struct {
+	store.Subject
+	LastSeen time.Time `json:"lastSeen"`
+	// Learned is true if evidence now allows it, and Why says why or why not.
+	// The code is "suggest.rule" for what can never be learned, and has been
+	// approved so often that a rule for this signature is worth offering.
+	Learned bool   `json:"learned"`
+	Why     Reason `json:"why"`
+	// Calls is how often it was asked about and ran, with nothing faded.
+	Calls int `json:"calls"`
+	// Approvals is how many still count, and Needed how many it takes, or 0 if
+	// it cannot be learned. Sessions and Days are those with an approval.
+	Approvals int `json:"approvals"`
+	Needed    int `json:"needed"`
+	Sessions  int `json:"sessions"`
+	Days      int `json:"days"`
+}
+
+// Progress returns every signature with evidence or a refusal in the project
+// around the folder start, the most approved first. It does not apply rules
+// or bundles, which outrank all of this. After an error it returns what it
+// could read.
+func (e *Engine) Progress(start string) (all []Progress, err error) {
+	defer panicAsError(&err)
+	v := e.venue(start)
+	c := v.config()
+	memory := recollection{config: &c, now: e.now()}
+	refusals, refusalsErr := v.state.Refusals(v.project.Root)
+	envelope, openErr := v.state.Envelope(v.project.Root)
+	defer envelope.Close()
+	evidence, readErr := envelope.All()
+
+	for i := range evidence {
+		one := &evidence[i]
+		ground := Ground(one.Ground)
+		s := memory.assess(one, one.Blast, ground == Unfamiliar)
+		p := Progress{
+			Subject: one.Subject, LastSeen: one.LastSeen, Learned: s.Learned && refusalsErr == nil, Why: Reason{s.Code, s.Detail},
+			Approvals: s.Approvals, Sessions: s.Sessions, Days: s.Days,
+		}
+		for _, tally := range one.Tallies {
+			p.Calls += tally.Calls
+		}
+		switch _, refused := refusals[one.Signature]; {
+		case refused:
+			p.Learned, p.Why = false, Reason{Code: "gap.denied"}
+			delete(refusals, one.Signature)
+		case ground != Unfamiliar && ground != Unreadable:
+			p.Why = Reason{Code: "floor.explain"}
+		case s.Needed != learn.Never:
+			p.Needed = s.Needed
+		}
+		all = append(all, p)
+	}
+	for signature, at := range refusals {
+		all = append(all, Progress{Subject: store.Subject{Signature: signature}, LastSeen: at, Why: Reason{Code: "gap.denied"}})
+	}
+	slices.SortFunc(all, func(a, b Progress) int {
+		return cmp.Or(b.Approvals-a.Approvals, b.Calls-a.Calls, cmp.Compare(a.Signature, b.Signature))
+	})
+	return all, errors.Join(refusalsErr, openErr, readErr)
+}
