@@ -80,7 +80,7 @@ func (e *Engine) stateOf(session string) *store.Store {
 // teacher reads the configuration only once there is something to learn.
 func (e *Engine) teacher(state *store.Store) store.Teacher {
 	var loaded *config.Config
-	return func(_ string, evidence *store.Evidence, lesson store.Lesson) {
+	return func(evidence *store.Evidence, lesson store.Lesson) {
 		if loaded == nil {
 			c := config.Load(state.Dir(), "", "")
 			loaded = &c

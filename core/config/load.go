@@ -12,8 +12,14 @@ import (
 // version is that of the format of both files.
 const version = 1
 
-// Path returns where your configuration is kept.
-func Path(stateDir string) string { return filepath.Join(stateDir, "config.json") }
+// Path returns where your configuration is kept. Without a state directory it
+// returns "", and never a file in the working directory.
+func Path(stateDir string) string {
+	if stateDir == "" {
+		return ""
+	}
+	return filepath.Join(stateDir, "config.json")
+}
 
 // Load returns the configuration in force in the project with the given root,
 // including the team file at the top of its worktree. Both are "" outside a

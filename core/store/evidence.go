@@ -50,8 +50,8 @@ type Lesson struct {
 }
 
 // A Teacher adds a lesson whose result is Ran or Approved to a signature's
-// evidence in a project. It may be called while the lock is held.
-type Teacher func(project string, e *Evidence, l Lesson)
+// evidence. It may be called while the lock is held.
+type Teacher func(e *Evidence, l Lesson)
 
 // Evidence is what is known of one signature in one project. Its subject is
 // the latest, with the worst blast radius of any.

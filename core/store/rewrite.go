@@ -68,7 +68,7 @@ func (t turn) teach(project string, teacher Teacher, choose func(applied []strin
 		}
 		defer e.Close()
 		lessons, applied := choose(readTexts(e.applied))
-		splices, err := e.learn(project, lessons, teacher)
+		splices, err := e.learn(lessons, teacher)
 		if err != nil || len(splices) == 0 {
 			return err
 		}
@@ -82,7 +82,7 @@ func (t turn) teach(project string, teacher Teacher, choose func(applied []strin
 }
 
 // learn returns the splices that add lessons to e, in the order of the file.
-func (e *Envelope) learn(project string, lessons []Lesson, teacher Teacher) ([]splice, error) {
+func (e *Envelope) learn(lessons []Lesson, teacher Teacher) ([]splice, error) {
 	type group struct {
 		key     []byte
 		lessons []*Lesson
@@ -111,7 +111,7 @@ func (e *Envelope) learn(project string, lessons []Lesson, teacher Teacher) ([]s
 			return nil, err
 		}
 		for _, lesson := range g.lessons {
-			teacher(project, &evidence, *lesson)
+			teacher(&evidence, *lesson)
 		}
 		splices[i], low = splice{from, to, evidence.member()}, to
 	}

@@ -158,7 +158,8 @@ func journalLimit(data []byte) int {
 }
 
 // readJournal replays a journal. What was lost from a damaged one may have
-// been the reading of a secret, so it counts as that.
+// been the reading of a secret, so it counts as that, and nothing is learned
+// from the calls before the damage.
 func readJournal(data []byte) (j journal) {
 	if len(data) > 0 && !bytes.HasPrefix(data, []byte(versioned+",")) {
 		return journal{tainted: true}
@@ -172,7 +173,7 @@ func readJournal(data []byte) (j journal) {
 		}
 		switch c := readCall(doc); {
 		case doc.Kind() != jsondoc.Object:
-			return journal{tainted: true}
+			j = journal{tainted: true}
 		case c.Response != "":
 			j.add(c)
 		case c.result != "":
