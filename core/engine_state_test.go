@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"leastgrant.example/leastgrant/core/internal/paths"
 	"leastgrant.example/leastgrant/core/store"
 )
 
