@@ -8,7 +8,7 @@ import (
 const (
 	vcsDropsEdits   = "throws away uncommitted edits"
 	vcsPushes       = "pushes commits to a remote"
-	mercurialFlags  = "-R=DIR --repository=DIR --cwd=DIR -r=TEXT --rev=TEXT -m=TEXT --message=TEXT -l=TEXT -T=TEXT --template=TEXT --ssh=SHELL"
+	mercurialFlags  = "-R=DIR --repository=DIR --cwd=DIR --rev=TEXT --message=TEXT -T=TEXT --template=TEXT --ssh=SHELL"
 	subversionFlags = "-r=TEXT --revision=TEXT -m=TEXT --message=TEXT -F=READ --file=READ -l=TEXT --username=TEXT --password=SECRET --targets=READ"
 )
 
@@ -53,16 +53,16 @@ var vcsModule = Module{Describe: "version control other than git", Programs: []C
 			{Names: "status st summary sum identify id root branches heads tags paths files parents smartlog ssl version help", Does: action.VCSRead, Note: "shows the state of the repository", Operands: "TEXT..."},
 			{Names: "log diff show cat annotate blame export", Does: action.VCSRead, Note: "shows history or changes", Flags: "-o=WRITE --output=WRITE", Operands: "SEARCH..."},
 			{Names: "add addremove forget commit ci amend branch bookmark bookmarks book tag shelve unshelve rebase graft merge absorb fold", Does: action.VCSWrite, Note: "records or rearranges commits",
-				Flags: "-l=READ --logfile=READ", Operands: "TEXT...", When: []Variant{
+				Flags: "-m=TEXT -l=READ --logfile=READ", Operands: "TEXT...", When: []Variant{
 					{Flags: "-t=NAME", Traits: action.Opaque, Note: "merges with another program"},
 					{Flags: "--delete --cleanup", Traits: action.Irreversible, Note: "throws away a bookmark or changes that were set aside"},
 				}},
 			{Names: "update up checkout co goto next prev", Does: action.VCSWrite, Note: "switches to another commit", Operands: "TEXT",
 				When: []Variant{{Flags: "-C --clean", Traits: action.Irreversible, Note: vcsDropsEdits}, {Flags: "-t=NAME", Traits: action.Opaque, Note: "merges with another program"}}},
 			{Names: "revert purge clean strip rollback", Does: action.VCSWrite, Traits: action.Irreversible, Note: "throws away edits, untracked files or commits", Operands: "NAME..."},
-			{Names: "pull incoming outgoing", Does: action.VCSWrite, Traits: action.Online, Note: "compares with a remote or downloads its commits", Flags: "-e=SHELL --bundle=WRITE", Operands: "NAME", Refine: gitFetchFrom},
+			{Names: "pull incoming outgoing", Does: action.VCSWrite, Traits: action.Online, Note: "compares with a remote or downloads its commits", Flags: "-r=TEXT -e=SHELL --bundle=WRITE", Operands: "NAME", Refine: gitFetchFrom},
 			{Names: "clone", Does: action.Fetch, Note: "downloads a repository", Flags: "-e=SHELL", Operands: "NAME NAME", Refine: refineGitClone},
-			{Names: "push", Does: action.VCSPublish, Note: vcsPushes, Flags: "-e=SHELL --to=NAME -B=NAME -b=NAME", Operands: "NAME", Refine: refineMercurialPush,
+			{Names: "push", Does: action.VCSPublish, Note: vcsPushes, Flags: "-r=TEXT -e=SHELL --to=NAME -B=NAME -b=NAME", Operands: "NAME", Refine: refineMercurialPush,
 				When: []Variant{{Flags: "-f --force --delete", Traits: forgeDestroys, Note: gitOverwritesRemote}}},
 		}},
 	{Names: "svn", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Flags: subversionFlags, Refine: refineSubversion,
