@@ -71,6 +71,10 @@ func (v venue) judge(r Request, c config.Config, now time.Time) Verdict {
 	return Judge(r, Circumstances{Machine: v.machine, Project: v.project, Config: c, Memory: &memory, Now: now})
 }
 
+// Config returns the configuration in force for an agent that started in the
+// given folder.
+func (e *Engine) Config(start string) config.Config { return e.venue(start).config() }
+
 // Check judges a request as [Engine.Decide] would, but records nothing and
 // spends no one-time approval.
 func (e *Engine) Check(r Request) (verdict Verdict) {

@@ -1,0 +1,89 @@
+package hook
+
+import (
+	"leastgrant.example/leastgrant/core"
+)
+
+// respond takes in what an event proves about earlier calls, so that it counts
+// for this one, and then has the call judged.
+func (r *run) respond(d *decoded) Answer {
+	engine, event := core.Open(r.machine), &d.event
+	if !d.probe {
+		learn(engine, event)
+	}
+	if event.Objection != "" && !r.observing("") {
+		return Answer{Response: core.RespondDeny, Message: "LeastGrant: " + excerpt(event.Objection, 2*maxClause) + "."}
+	}
+	if event.Call == nil {
+		return Answer{Response: core.StandAside}
+	}
+
+	var verdict core.Verdict
+	if d.probe || event.Again {
+		verdict = engine.Check(*event.Call)
+	} else {
+		// A second opinion goes here, as an amendment that Decide applies before
+		// it records the call. What it leaves is still fitted to the agent below.
+		verdict = engine.Decide(*event.Call)
+	}
+	answer := Answer{Response: verdict.Response, Message: explain(&verdict), Verdict: &verdict}
+	return fit(answer, event, func() (string, error) {
+		if d.probe {
+			return "ID", nil
+		}
+		return engine.Hold(*event.Call, verdict)
+	})
+}
+
+func learn(engine *core.Engine, event *Event) {
+	var err error
+	if len(event.Outcomes) > 0 {
+		err = engine.Record(event.Session, event.Outcomes...)
+	}
+	if record := event.Record; err == nil && record.File != "" && record.Read != nil {
+		err = engine.CatchUp(event.Session, record.File, func(from int64) ([]core.Outcome, int64) {
+			return record.Read(record.File, from)
+		})
+	}
+	if err != nil {
+		engine.Log("could not record what became of a call: " + err.Error())
+	}
+}
+
+// fit turns an answer into one that achieves its purpose at this event. A
+// question that might reach nobody becomes a deny, and hold gives the ID with
+// which a person can lift it.
+func fit(answer Answer, event *Event, hold func() (id string, err error)) Answer {
+	aside := Answer{Response: core.StandAside, Verdict: answer.Verdict}
+	switch answer.Response {
+	case core.StandAside:
+		return aside
+	case core.RespondDeny:
+		return answer
+	case core.RespondAllow:
+		if !event.Can.Allow {
+			return aside
+		}
+		return answer
+	}
+
+	// A deny for every unknown program would be unbearable, so where an ask
+	// mostly works it is enough for those. Where it never does, and the agent
+	// has no check of its own, nothing else would stop them.
+	ground := answer.Verdict.Ground
+	slight := ground == core.Unreadable || ground == core.Unfamiliar
+	switch {
+	case event.Can.Ask == WillAsk, event.Can.Ask == MayAsk && slight:
+		answer.Response = core.RespondAsk
+		return answer
+	case event.Again:
+		return aside // it got past the first event, so a person has approved it
+	}
+	answer.Response = core.RespondDeny
+	if id, err := hold(); err == nil {
+		answer.Message += howToApprove(id)
+	} else {
+		answer.Message += " It was not run, and could not be held for approval: " + excerpt(err.Error(), maxClause) + "."
+	}
+	return answer
+}
