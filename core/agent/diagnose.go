@@ -1,0 +1,167 @@
+package agent
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/jsondoc"
+)
+
+// A Registration is one place where an agent is told to run our hook.
+type Registration struct {
+	File string
+	// Place is the user's, or a project's.
+	Place Place
+	Event string
+	// Command is the line that the agent gives to [Hooks.Shell].
+	Command string
+	// Program is the path in Command.
+	Program string
+	// FailClosed is true if the entry is the one that [Setup.FailClosed] writes.
+	FailClosed bool
+}
+
+// A Finding is something wrong with an installation.
+type Finding struct {
+	// Code is stable, for scripts and tests.
+	Code string
+	// Fault is true if the guard is off, or partly off.
+	Fault bool
+	// Problem and Remedy are lowercase clauses.
+	Problem, Remedy string
+	// Reinstall, if set, is where installing again would mend it.
+	Reinstall *Place
+}
+
+// Registered returns the entries for our hook that are in force in a place:
+// the user's, then the project's. Files that do not parse are in the error,
+// and the entries of the others are still returned.
+func (a *Agent) Registered(place Place) ([]Registration, error) {
+	var found []Registration
+	var errs []error
+	var seen []string
+	for _, scope := range place.Scopes() {
+		for _, file := range a.Hooks.Files(scope) {
+			if slices.Contains(seen, file) {
+				continue
+			}
+			seen = append(seen, file)
+			settings, err := ReadSettings(file)
+			errs = append(errs, err)
+			for _, own := range a.ownEntries(settings) {
+				program := programOf(own.command)
+				found = append(found, Registration{File: file, Place: scope, Event: own.event,
+					Command: own.command, Program: program, FailClosed: a.failsClosed(own, scope, program)})
+			}
+		}
+	}
+	return found, errors.Join(errs...)
+}
+
+// Scopes returns the user's place and then, if there is one, the project's.
+func (p Place) Scopes() []Place {
+	if p.Project == "" {
+		return []Place{p}
+	}
+	return []Place{{Home: p.Home}, p}
+}
+
+func (a *Agent) failsClosed(own ownEntry, place Place, program string) bool {
+	written := func(failClosed bool) bool {
+		entries := a.Hooks.Entries(Setup{Place: place, Program: program, FailClosed: failClosed})
+		return slices.ContainsFunc(entries, own.matches)
+	}
+	return written(true) && !written(false)
+}
+
+// Diagnose finds what keeps the hook from working in a place, as far as files
+// show it. Whether the registered command answers is for the caller to try.
+func (a *Agent) Diagnose(place Place) []Finding {
+	var findings []Finding
+	registered, err := a.Registered(place)
+	if err != nil {
+		findings = append(findings, Finding{Code: "settings-broken", Fault: true,
+			Problem: strings.ReplaceAll(err.Error(), "\n", "; "),
+			Remedy:  "mend the file: " + a.Title + " may be ignoring all of it"})
+	} else if len(registered) == 0 {
+		findings = append(findings, a.mendable("not-installed", "the hook is not installed", Place{Home: place.Home}))
+	}
+	if len(registered) > 0 {
+		findings = append(findings, a.diagnoseEntries(registered)...)
+	}
+	if a.Inspect != nil {
+		findings = append(findings, a.Inspect(place)...)
+	}
+	return findings
+}
+
+func (a *Agent) diagnoseEntries(registered []Registration) []Finding {
+	var findings []Finding
+	report := func(finding Finding) {
+		if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Problem == finding.Problem }) {
+			findings = append(findings, finding)
+		}
+	}
+	for i, r := range registered {
+		if filepath.IsAbs(r.Program) && !isProgram(r.Program) {
+			report(a.mendable("binary-missing", r.File+" runs "+r.Program+", which is missing or cannot be run", r.Place))
+		}
+		earlier := slices.IndexFunc(registered[:i], func(e Registration) bool { return e.Event == r.Event })
+		if earlier < 0 {
+			continue
+		}
+		twice := a.mendable("double-install", "the hook is registered twice in "+r.File, r.Place)
+		if first := registered[earlier]; first.File != r.File {
+			twice.Problem = "the hook is registered in both " + first.File + " and " + r.File
+			if first.Place != r.Place {
+				twice.Remedy, twice.Reinstall = "run: leastgrant uninstall "+a.Name+" --project", nil
+			}
+		}
+		twice.Fault = false
+		report(twice)
+	}
+	first := registered[0]
+	var missing []string
+	for _, entry := range a.Hooks.Entries(Setup{Place: first.Place, Program: first.Program}) {
+		if !slices.ContainsFunc(registered, func(r Registration) bool { return r.Event == entry.Event }) {
+			missing = append(missing, entry.Event)
+		}
+	}
+	if len(missing) > 0 {
+		report(a.mendable("event-missing", first.File+" does not run the hook for "+strings.Join(missing, ", "), first.Place))
+	}
+	return findings
+}
+
+func (a *Agent) mendable(code, problem string, place Place) Finding {
+	remedy := "run: leastgrant install " + a.Name
+	if place.Project != "" {
+		remedy += " --project"
+	}
+	return Finding{Code: code, Fault: true, Problem: problem, Remedy: remedy, Reinstall: &place}
+}
+
+func isProgram(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && (runtime.GOOS == "windows" || info.Mode()&0o111 != 0)
+}
+
+// SwitchedOff returns a finding for each of the settings files in which the
+// value at the given keys is off, for use in [Agent.Inspect].
+func SwitchedOff(files []string, off bool, keys ...string) []Finding {
+	var findings []Finding
+	for _, file := range files {
+		settings, _ := ReadSettings(file)
+		if value := settings.Get(keys...); value.Kind() == jsondoc.Bool && value.Bool() == off {
+			setting := strings.Join(keys, ".")
+			findings = append(findings, Finding{Code: "hooks-off", Fault: true,
+				Problem: setting + " in " + file + " switches the hook off",
+				Remedy:  "remove " + setting + " from that file"})
+		}
+	}
+	return findings
+}

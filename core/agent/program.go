@@ -1,0 +1,92 @@
+package agent
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// Locate returns the path of the agent's hook program, which lies beside the
+// running one. A link to it is preferred, such as a package manager keeps on
+// PATH: the versioned folder behind the link is gone after an upgrade.
+func (a *Agent) Locate() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("cannot find %s: %w", a.Binary, err)
+	}
+	return locate(a.Binary, self, os.Args[0], filepath.SplitList(os.Getenv("PATH")))
+}
+
+func locate(name, self, calledAs string, path []string) (string, error) {
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	if resolved, err := filepath.EvalSymlinks(self); err == nil {
+		self = resolved
+	}
+	beside := filepath.Join(filepath.Dir(self), name)
+	program, err := os.Stat(beside)
+	if err != nil {
+		return "", fmt.Errorf("%s is missing: it must be installed beside %s", beside, filepath.Base(self))
+	}
+	if dir, err := filepath.Abs(filepath.Dir(calledAs)); err == nil && filepath.Base(calledAs) != calledAs {
+		path = append([]string{dir}, path...)
+	}
+	for _, dir := range path {
+		link := filepath.Join(dir, name)
+		if info, err := os.Stat(link); err == nil && filepath.IsAbs(link) && link != beside && os.SameFile(info, program) {
+			return link, nil
+		}
+	}
+	return beside, nil
+}
+
+// QuotePOSIX quotes a program's path for sh or bash, Git Bash included.
+func QuotePOSIX(program string) string {
+	program = filepath.ToSlash(program)
+	if program != "" && strings.Trim(program, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+@:") == "" {
+		return program
+	}
+	return "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
+}
+
+// QuotePowerShell returns the PowerShell that calls a program.
+func QuotePowerShell(program string) string {
+	for _, quote := range []string{"'", "‘", "’", "‚", "‛"} {
+		program = strings.ReplaceAll(program, quote, quote+quote)
+	}
+	return "& '" + program + "'"
+}
+
+// programOf returns the first word of a command line, without its quotes.
+func programOf(line string) string {
+	line, powerShell := strings.CutPrefix(strings.TrimSpace(line), "& ")
+	var word []byte
+	var quote byte
+	for i := 0; i < len(line); i++ {
+		c, next := line[i], line[min(i+1, len(line)-1)]
+		switch {
+		case powerShell && c == quote && next == quote && i+1 < len(line),
+			quote == 0 && c == '\\' && (next == '\'' || next == ' '):
+			word = append(word, next)
+			i++
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote == 0 && (c == '\'' || c == '"'):
+			quote = c
+		case quote == 0 && strings.IndexByte(" \t\n;|&", c) >= 0:
+			return string(word)
+		default:
+			word = append(word, c)
+		}
+	}
+	return string(word)
+}
+
+// isHook reports whether a path names the agent's hook program.
+func (a *Agent) isHook(program string) bool {
+	name := program[strings.LastIndexAny(program, `/\`)+1:]
+	return strings.TrimSuffix(name, ".exe") == a.Binary
+}
