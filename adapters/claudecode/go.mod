@@ -1,0 +1,9 @@
+module leastgrant.example/leastgrant/adapters/claudecode
+
+go 1.26.0
+
+require leastgrant.example/leastgrant/core v0.0.0
+
+require mvdan.cc/sh/v3 v3.14.1 // indirect
+
+replace leastgrant.example/leastgrant/core => ../../core

@@ -1,0 +1,107 @@
+package claudecode
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/agent"
+	"leastgrant.example/leastgrant/core/hook"
+	"leastgrant.example/leastgrant/core/jsondoc"
+)
+
+// Agent describes Claude Code to the command line.
+func Agent() *agent.Agent {
+	shell := []string{"/bin/sh", "-c"}
+	if runtime.GOOS == "windows" {
+		shell[0] = "bash"
+	}
+	return &agent.Agent{
+		Name: name, Title: "Claude Code", Binary: "leastgrant-claudecode", Main: Main, Folder: folder,
+		Can: abilities(), ProvesHuman: true,
+		Hooks: agent.Hooks{Files: settingsFiles, Entries: entries, Shell: shell},
+		Notes: notes, Probe: probe, Hear: hear, Inspect: inspect,
+		Transcripts: transcripts, History: history, Rules: rules, Conversation: conversation,
+	}
+}
+
+func folder(home string) string {
+	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); filepath.IsAbs(dir) {
+		return filepath.Clean(dir)
+	}
+	return filepath.Join(home, ".claude")
+}
+
+// settingsFiles puts a project's local file first: the hook's path belongs to
+// one machine, and only that file is loaded when Claude Code starts in a subfolder.
+func settingsFiles(place agent.Place) []string {
+	if place.Project == "" {
+		return []string{filepath.Join(folder(place.Home), "settings.json")}
+	}
+	dir := filepath.Join(place.Project, ".claude")
+	return []string{filepath.Join(dir, "settings.local.json"), filepath.Join(dir, "settings.json")}
+}
+
+func entries(setup agent.Setup) []agent.Entry {
+	command := fmt.Sprintf(`"type": "command", "command": %s, "timeout": %d`, agent.Quote(agent.QuotePOSIX(setup.Program)), hook.TimeoutSeconds)
+	plain := `{"hooks": [{` + command + `}]}`
+	if setup.FailClosed {
+		command += `, "onFailure": "block"`
+	}
+	return []agent.Entry{
+		{Event: "PreToolUse", JSON: `{"matcher": "*", "hooks": [{` + command + `}]}`},
+		{Event: "Stop", JSON: plain},
+		{Event: "SubagentStop", JSON: plain},
+		// A refusal ends the turn without a Stop, and may be the session's last act.
+		{Event: "SessionEnd", JSON: plain},
+		{Event: "ConfigChange", JSON: plain},
+	}
+}
+
+func notes(setup agent.Setup) []string {
+	failure := "If the hook cannot run, Claude Code goes ahead without it; --fail-closed blocks the call instead."
+	if setup.FailClosed {
+		failure = "If the hook cannot run, Claude Code blocks the call, so uninstall it before you remove the program."
+	}
+	return []string{"Your own deny and ask rules in Claude Code still win over an allow from LeastGrant.", failure}
+}
+
+func probe(dir, command string) (event string, payload []byte) {
+	return "PreToolUse", fmt.Appendf(nil, `{%q:true,"hook_event_name":"PreToolUse","session_id":"probe","tool_use_id":"probe",`+
+		`"permission_mode":"bypassPermissions","cwd":%s,"tool_name":"Bash","tool_input":{"command":%s}}`,
+		hook.ProbeKey, agent.Quote(dir), agent.Quote(command))
+}
+
+func hear(stdout []byte) core.Response {
+	answer, _ := jsondoc.Parse(stdout)
+	answer = answer.Get("hookSpecificOutput")
+	if answer.Get("hookEventName").Text() == "PreToolUse" {
+		switch response := core.Response(answer.Get("permissionDecision").Text()); response {
+		case core.RespondAllow, core.RespondAsk, core.RespondDeny:
+			return response
+		}
+	}
+	return core.StandAside
+}
+
+func inspect(place agent.Place) []agent.Finding {
+	managed := []string{managedSettings()}
+	files := managed
+	for _, scope := range place.Scopes() {
+		files = append(files, settingsFiles(scope)...)
+	}
+	return append(agent.SwitchedOff(files, true, "disableAllHooks"), agent.SwitchedOff(managed, true, "allowManagedHooksOnly")...)
+}
+
+// managedSettings returns the file in which an administrator sets policy.
+func managedSettings() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "/Library/Application Support/ClaudeCode/managed-settings.json"
+	case "windows":
+		return `C:\Program Files\ClaudeCode\managed-settings.json`
+	}
+	return "/etc/claude-code/managed-settings.json"
+}

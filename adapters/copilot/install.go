@@ -1,0 +1,120 @@
+package copilot
+
+import (
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/agent"
+	"leastgrant.example/leastgrant/core/hook"
+	"leastgrant.example/leastgrant/core/jsondoc"
+)
+
+// Agent describes Copilot CLI to the command line.
+func Agent() *agent.Agent {
+	shell := []string{"/bin/bash", "-c"}
+	if runtime.GOOS == "windows" {
+		shell = []string{"powershell", "-Command"}
+	}
+	return &agent.Agent{
+		Name: name, Title: "Copilot CLI", Binary: "leastgrant-copilot", Main: Main, Folder: folder,
+		Can: abilities(), ProvesHuman: true,
+		Hooks: agent.Hooks{Files: hookFiles, Seed: "{\n  \"version\": 1\n}", Entries: entries, Shell: shell},
+		Notes: notes, Probe: probe, Hear: hear, Inspect: inspect,
+		Transcripts: transcripts, History: history, Rules: rules, Conversation: conversation,
+	}
+}
+
+// hookFiles puts a file of our own first, since Copilot rewrites its own files.
+func hookFiles(place agent.Place) []string {
+	dir := filepath.Join(folder(place.Home), "hooks")
+	if place.Project != "" {
+		dir = filepath.Join(place.Project, ".github", "hooks")
+	}
+	own := filepath.Join(dir, "leastgrant.json")
+	others := slices.DeleteFunc(agent.Glob(dir, "*.json"), func(file string) bool { return file == own })
+	return slices.Concat([]string{own}, others, settingsFiles(place))
+}
+
+func settingsFiles(place agent.Place) []string {
+	if place.Project == "" {
+		return []string{filepath.Join(folder(place.Home), "settings.json")}
+	}
+	dir := filepath.Join(place.Project, ".github", "copilot")
+	return []string{filepath.Join(dir, "settings.json"), filepath.Join(dir, "settings.local.json")}
+}
+
+func entries(setup agent.Setup) []agent.Entry {
+	var entries []agent.Entry
+	for _, event := range [...]string{"preToolUse", "permissionRequest", "postToolUse", "postToolUseFailure", "agentStop", "sessionEnd"} {
+		shell, line, succeed := "bash", agent.QuotePOSIX(setup.Program), " || true"
+		if runtime.GOOS == "windows" {
+			shell, line, succeed = "powershell", agent.QuotePowerShell(setup.Program), "; exit 0"
+		}
+		if line += " " + event; !setup.FailClosed || event != "preToolUse" {
+			line += succeed
+		}
+		entries = append(entries, agent.Entry{Event: event,
+			JSON: fmt.Sprintf(`{"type": "command", %q: %s, "timeoutSec": %d}`, shell, agent.Quote(line), hook.TimeoutSeconds)})
+	}
+	return entries
+}
+
+func notes(setup agent.Setup) []string {
+	notes := []string{"If the hook cannot run, Copilot goes ahead without it; --fail-closed blocks the call instead."}
+	if setup.FailClosed {
+		notes[0] = "If the hook is missing or crashes, Copilot blocks the call, so uninstall it before you remove the program."
+	}
+	if runtime.GOOS != "linux" {
+		notes = append(notes, "LeastGrant cannot see --deny-tool on this system, and its allow overrides that flag. Use leastgrant deny instead.")
+	}
+	if setup.Project != "" {
+		notes = append(notes, "Copilot runs a project's hooks only once you trust the folder. The file names a path on this machine, so do not commit it.")
+	}
+	return notes
+}
+
+func probe(dir, command string) (event string, payload []byte) {
+	return "preToolUse", fmt.Appendf(nil, `{%q:true,"sessionId":"probe","cwd":%s,"toolName":"bash","toolArgs":{"command":%s}}`,
+		hook.ProbeKey, agent.Quote(dir), agent.Quote(command))
+}
+
+func hear(stdout []byte) core.Response {
+	answer, _ := jsondoc.Parse(stdout)
+	switch response := core.Response(answer.Get("permissionDecision").Text()); response {
+	case core.RespondAllow, core.RespondAsk, core.RespondDeny:
+		return response
+	}
+	return core.StandAside
+}
+
+func inspect(place agent.Place) []agent.Finding {
+	files := append(settingsFiles(agent.Place{Home: place.Home}), filepath.Join(folder(place.Home), "config.json"))
+	if place.Project == "" {
+		return agent.SwitchedOff(files, true, "disableAllHooks")
+	}
+	// Copilot also reads a project's settings for Claude Code.
+	files = append(append(files, settingsFiles(place)...),
+		filepath.Join(place.Project, ".claude", "settings.json"), filepath.Join(place.Project, ".claude", "settings.local.json"))
+	findings := agent.SwitchedOff(files, true, "disableAllHooks")
+
+	registered, _ := Agent().Registered(place)
+	if len(registered) > 0 && registered[0].Place.Project != "" && !trusted(place) {
+		findings = append(findings, agent.Finding{Code: "folder-untrusted", Fault: true,
+			Problem: "the hook is installed only in " + place.Project + ", which Copilot does not trust",
+			Remedy:  "start copilot there and trust the folder, or run: leastgrant install copilot"})
+	}
+	return findings
+}
+
+func trusted(place agent.Place) bool {
+	state, _ := agent.ReadSettings(filepath.Join(folder(place.Home), "config.json"))
+	for dir := range state.Get("trustedFolders").Items() {
+		if rest, err := filepath.Rel(dir.Text(), place.Project); err == nil && filepath.IsLocal(rest) {
+			return true
+		}
+	}
+	return false
+}
