@@ -142,7 +142,7 @@ var gitModule = Module{Describe: "git", Programs: []Command{{
 		}},
 		{Names: "worktree", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: []Command{
 			{Names: "list", Does: action.VCSRead, Note: "lists the repository's worktrees", Style: NoHarmfulFlags},
-			{Names: "add", Does: action.VCSWrite, Note: "checks a branch out into a new folder", Flags: "-b=NAME -B=NAME --reason=TEXT", Operands: "WRITE NAME"},
+			{Names: "add", Does: action.VCSWrite, Note: "checks a branch out into a new folder", Flags: "-b=NAME -B=NAME --reason=TEXT", Operands: "NAME NAME", Refine: refineGitWorktreeAdd},
 			{Names: "move", Does: action.VCSWrite, Note: "moves a worktree", Operands: "NAME WRITE"},
 			{Names: "prune lock unlock repair", Does: action.VCSWrite, Note: "tidies the list of worktrees", Flags: "--reason=TEXT --expire=TEXT", Operands: "NAME..."},
 			{Names: "remove", Does: action.VCSWrite, Note: "deletes a worktree that has no changes", Operands: "NAME",

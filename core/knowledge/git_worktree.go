@@ -177,6 +177,22 @@ func refineGitRemove(c *Call) {
 	}
 }
 
+// refineGitWorktreeAdd spares the usual place for a worktree, a new folder
+// beside the repository, from counting as a change outside the project. It is
+// not granted either, since it makes that folder part of the project.
+func refineGitWorktreeAdd(c *Call) {
+	if len(c.Operands) == 0 {
+		return
+	}
+	place, root := c.Files.Place(c.Path(c.Operands[0])), gitRepository(c).Root
+	name, beside := strings.CutPrefix(place.Path, path.Dir(root)+"/")
+	if root != "" && beside && place.Zone == action.Outside && !place.Exists && place.Role == 0 && !strings.Contains("/"+name, "/.") {
+		c.Also(action.Opaque, "checks a branch out into a new folder beside the project")
+		return
+	}
+	c.Touch(action.Write, c.Operands[0])
+}
+
 func refineGitStash(c *Call) {
 	switch {
 	case len(c.Subcommands) > 1 && c.Subcommands[1] == "branch":

@@ -87,7 +87,10 @@ func (r webRequest) carries(c *Call) (unseenData, credentials bool) {
 		unseenData = unseenData || !word.Bounded(extra)
 	}
 	for _, url := range r.urls {
-		// A URL that is one variable, or starts with one, is an unseen address rather than unseen data.
+		// A URL that starts with a variable is an unseen address rather than unseen data.
+		if _, rest, ok := strings.Cut(url, "://"); ok && word.Bounded(url[:len(url)-len(rest)]) && !strings.Contains(HostOf(url), ".") && !strings.Contains(rest, "@") {
+			url = rest
+		}
 		unseenData = unseenData || !word.Bounded(strings.TrimLeft(url, word.Any+word.Split))
 	}
 	return unseenData, credentials
