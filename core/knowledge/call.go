@@ -115,6 +115,9 @@ func (c *Call) Take(role Role, value string) {
 		c.Dir = c.Path(value)
 	case Host:
 		c.Touch(action.Contact, HostOf(value))
+	case Code:
+		c.Doubt("is told to run code that LeastGrant cannot follow")
+		c.takeStray(value)
 	case Shell:
 		c.Run(Run{Shell: value})
 	default:

@@ -129,5 +129,6 @@ const (
 	Dir        Role = "DIR"        // the folder to work in, from which the other paths are taken
 	Host       Role = "HOST"       // a host or a URL that is contacted
 	Shell      Role = "SHELL"      // a line of shell that is run
+	Code       Role = "CODE"       // a program, or code, that is run in a way we do not follow: never understood
 	Rest       Role = "COMMAND"    // as an operand: this word and all that follow are a command that is run
 )

@@ -40,6 +40,13 @@ var modules = []*Module{
 	&leastgrantModule,
 
 	// Toolchains and task runners.
+	&taskRunnersModule,
+	&javascriptModule,
+	&javascriptRunnersModule,
+	&javascriptToolsModule,
+	&golangModule,
+	&pythonPackagingModule,
+	&pythonToolsModule,
 
 	// Containers, clouds and databases.
 	&containersModule,

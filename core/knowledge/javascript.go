@@ -1,0 +1,220 @@
+package knowledge
+
+import (
+	"slices"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+)
+
+const (
+	// jsManagerFlags are the settings that npm, pnpm and yarn have in common.
+	jsManagerFlags = "-s --silent -q --quiet --verbose --json --color=?TEXT --no-color --loglevel=TEXT --if-present --ignore-scripts " +
+		"--offline --prefer-offline --no-progress -g --global -y --yes -f --force --registry=NAME --otp=SECRET --tag=NAME --access=NAME " +
+		"--script-shell=CODE --node-options=CODE --git=CODE --shell=CODE --editor=CODE --browser=CODE --viewer=CODE --node-gyp=CODE " +
+		"--userconfig=LOAD --globalconfig=LOAD --cache=WRITETREE --proxy=CODE --https-proxy=CODE --@*=CODE --//*=SECRET " +
+		"--include-workspace-root --lockfile-only --package-lock-only"
+	npmFlags = jsManagerFlags + " --prefix=DIR -C=DIR -w=NAME --workspace=NAME --workspaces --ws -ws --location=NAME --logs-dir=WRITETREE " +
+		"--init-module=LOAD --omit=TEXT --include=TEXT --depth=TEXT --before=TEXT --audit-level=TEXT --no-audit --no-fund --foreground-scripts"
+	pnpmFlags = jsManagerFlags + " -C=DIR --dir=DIR --prefix=DIR -F=NAME --filter=NAME --filter-prod=NAME -r --recursive -w --workspace-root " +
+		"--parallel --sequential --stream --aggregate-output --no-bail --bail --no-sort --sort --reverse --reporter=TEXT --workspace-concurrency=TEXT " +
+		"--fail-if-no-match --ignore-workspace --depth=TEXT --audit-level=TEXT --config.*=CODE --pnpmfile=LOAD --global-pnpmfile=LOAD " +
+		"--store-dir=WRITETREE --modules-dir=WRITETREE --virtual-store-dir=WRITETREE --lockfile-dir=WRITETREE"
+	yarnFlags = jsManagerFlags + " --cwd=DIR --non-interactive --frozen-lockfile --immutable --pure-lockfile --ignore-engines --check-files " +
+		"--production=?TEXT --network-timeout=TEXT --use-yarnrc=LOAD --modules-folder=WRITETREE --cache-folder=WRITETREE -T --top-level"
+	npxFlags = "-y --yes --no --no-install -p=NAME --package=NAME -c=SHELL --call=SHELL"
+)
+
+var npmConfigCommands = []Command{
+	{Names: "get", Does: action.Inspect, Note: noteShowsSetup, Operands: "NAME...", Refine: jsRefineConfigGet},
+	{Names: "list ls", Does: action.Inspect, Note: noteShowsSetup, Style: OtherFlags},
+	{Names: "set delete rm del unset edit fix", Does: action.Packages, Traits: action.ChangesMachine, Note: noteReconfigures, Style: OtherFlags, Operands: "NAME SECRET..."},
+}
+
+var npmListingCommands = []Command{
+	{Names: "ls list", Does: action.Fetch, Note: noteLooksUp, Operands: "NAME...", Refine: jsRefineLookup},
+	{Names: "add rm remove set", Does: action.Publish, Note: noteEditsListing, Operands: "NAME..."},
+}
+
+var npmAuditCommands = []Command{
+	{Names: "fix", Does: action.Packages, Note: noteChangesDeps, Refine: jsRefineInstall},
+	{Names: "signatures", Does: action.Fetch, Note: noteLooksUp},
+}
+
+var npmPkgCommands = []Command{
+	{Names: "get", Does: action.Inspect, Note: "prints fields of package.json", Operands: "TEXT..."},
+	{Names: "set delete fix", Does: action.WriteFiles, Note: "changes fields of package.json", Operands: "TEXT...", Refine: jsRefineManifestEdit},
+}
+
+func jsRefineManifestEdit(c *Call) { c.Touch(action.Write, "package.json") }
+
+var jsPublishDryRun = []Variant{{Flags: "--dry-run", Does: action.Build, Note: "packs the project without publishing it"}}
+
+var javascriptModule = Module{Describe: "JavaScript package managers and version managers", Programs: []Command{
+	{Names: "npm", Does: action.Inspect, Note: noteUsage, Flags: npmFlags + " -v -h", Sub: []Command{
+		{Names: "run run-script rum urn", Does: action.Inspect, Note: "lists the project's scripts", Style: OtherFlags, Operands: "NAME...", Refine: npmRefineRun},
+		{Names: "test t tst start stop restart", Does: action.ProjectCode, Note: "runs one of the project's scripts", Style: OtherFlags, Operands: "NAME...", Refine: npmRefineRun},
+		{Names: "exec x", Does: action.Meta, Note: noteWraps, Flags: npxFlags, Operands: "COMMAND", Refine: jsRefineExec},
+		{Names: "install i in add ci clean-install update up upgrade uninstall un remove rm r dedupe ddp prune rebuild rb shrinkwrap", Does: action.Packages, Note: noteInstalls,
+			Style: OtherFlags, Operands: "NAME...", Refine: jsRefineInstall},
+		{Names: "link ln unlink", Does: action.Packages, Traits: action.ChangesMachine, Note: "links a package into the machine's global folder", Style: OtherFlags, Operands: "NAME..."},
+		{Names: "ls list ll la explain why query fund find-dupes sbom", Does: action.Inspect, Note: noteListsDeps, Style: OtherFlags, Operands: "TEXT..."},
+		{Names: "root prefix bin help help-search completion", Does: action.Inspect, Note: noteShowsSetup, Operands: "TEXT..."},
+		{Names: "view v info show search s outdated ping whoami doctor diff", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineLookup},
+		{Names: "audit", Does: action.Fetch, Note: "checks the dependencies for known flaws", Style: OtherFlags, Sub: npmAuditCommands, Refine: jsRefineLookup},
+		{Names: "pack", Does: action.Build, Note: "packs the project into an archive", Style: OtherFlags, Flags: "--pack-destination=WRITETREE", Operands: "NAME...", Refine: jsRefinePack},
+		{Names: "publish", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Operands: "USE", When: jsPublishDryRun, Refine: jsRefinePublish},
+		{Names: "unpublish deprecate undeprecate access team org trust", Does: action.Publish, Note: noteEditsListing, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "owner author dist-tag dist-tags", Does: action.Fetch, Note: noteLooksUp, Sub: npmListingCommands},
+		{Names: "login adduser logout token profile", Does: action.Cloud, Traits: action.Secret, Note: noteSignsIn, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "version", Does: action.VCSWrite, Note: "raises the package's version and tags it", Style: OtherFlags, Flags: "-m=TEXT --message=TEXT --preid=TEXT", Operands: "NAME", Refine: jsRefineVersion},
+		{Names: "init create innit", Does: action.WriteFiles, Note: noteScaffolds, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineInit},
+		{Names: "pkg", Does: action.Inspect, Note: noteUsage, Sub: npmPkgCommands},
+		{Names: "config c", Does: action.Inspect, Note: noteUsage, Sub: npmConfigCommands},
+		{Names: "get", Does: action.Inspect, Note: noteShowsSetup, Operands: "NAME...", Refine: jsRefineConfigGet},
+		{Names: "set", Does: action.Packages, Traits: action.ChangesMachine, Note: noteReconfigures, Operands: "SECRET..."},
+		{Names: "cache", Does: action.Inspect, Note: noteUsage, Sub: []Command{
+			{Names: "ls", Does: action.Inspect, Note: "lists its download cache", Operands: "NAME..."},
+			{Names: "clean clear rm verify", Does: action.Packages, Note: noteClearsCache, Operands: "NAME..."},
+		}},
+	}},
+	{Names: "npx pnpx bunx", Does: action.Meta, Note: noteWraps, Flags: npmFlags + " " + npxFlags + " -v --bun", Operands: "COMMAND", Refine: jsRefineExec},
+
+	{Names: "pnpm", Does: action.Inspect, Note: noteUsage, Flags: pnpmFlags + " -v -h", Operands: "COMMAND", Refine: pnpmRefine, Sub: []Command{
+		{Names: "run run-script", Does: action.Inspect, Note: "lists the project's scripts", Operands: "COMMAND", Refine: jsRefineRun},
+		{Names: "exec", Does: action.Meta, Note: noteWraps, Flags: "-c --shell-mode", Operands: "COMMAND", Refine: jsRefineLocalExec},
+		{Names: "dlx", Does: action.Meta, Note: noteWraps, Flags: "--package=NAME --allow-build=NAME", Operands: "COMMAND", Refine: jsRefineExec},
+		{Names: "create", Does: action.Unknown, Traits: action.FetchesCode | action.Online, Note: noteFetchesCode, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "install i add update up upgrade remove rm uninstall un dedupe prune rebuild rb fetch import approve-builds patch patch-commit patch-remove install-test it",
+			Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Flags: "--workspace --edit-dir=WRITETREE", Operands: "NAME...", Refine: jsRefineInstall},
+		{Names: "link ln unlink setup self-update env", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "ls list ll la why licenses ignored-builds", Does: action.Inspect, Note: noteListsDeps, Style: OtherFlags, Operands: "TEXT..."},
+		{Names: "root bin help doctor", Does: action.Inspect, Note: noteShowsSetup, Operands: "TEXT..."},
+		{Names: "view v info show search outdated ping whoami", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineLookup},
+		{Names: "audit", Does: action.Fetch, Note: "checks the dependencies for known flaws", Style: OtherFlags, Refine: jsRefineLookup,
+			When: []Variant{{Flags: "--fix", Does: action.Packages, Note: noteChangesDeps}}},
+		{Names: "pack", Does: action.Build, Note: "packs the project into an archive", Style: OtherFlags, Flags: "--pack-destination=WRITETREE --out=WRITE", Refine: jsRefinePack},
+		{Names: "deploy", Does: action.Packages, Note: "copies a package with its dependencies into a folder", Style: OtherFlags, Operands: "WRITETREE"},
+		{Names: "publish", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Operands: "USE", When: jsPublishDryRun, Refine: jsRefinePublish},
+		{Names: "unpublish deprecate access team", Does: action.Publish, Note: noteEditsListing, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "owner dist-tag", Does: action.Fetch, Note: noteLooksUp, Sub: npmListingCommands},
+		{Names: "login adduser logout token profile", Does: action.Cloud, Traits: action.Secret, Note: noteSignsIn, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "version", Does: action.VCSWrite, Note: "raises the package's version and tags it", Style: OtherFlags, Flags: "-m=TEXT --preid=TEXT", Operands: "NAME", Refine: jsRefineVersion},
+		{Names: "init", Does: action.WriteFiles, Note: noteScaffolds, Style: OtherFlags, Refine: jsRefineInit},
+		{Names: "pkg", Does: action.Inspect, Note: noteUsage, Sub: npmPkgCommands},
+		{Names: "config c", Does: action.Inspect, Note: noteUsage, Sub: npmConfigCommands},
+		{Names: "get", Does: action.Inspect, Note: noteShowsSetup, Operands: "NAME...", Refine: jsRefineConfigGet},
+		{Names: "set", Does: action.Packages, Traits: action.ChangesMachine, Note: noteReconfigures, Operands: "SECRET..."},
+		{Names: "store", Does: action.Inspect, Note: noteUsage, Sub: []Command{
+			{Names: "path status", Does: action.Inspect, Note: noteShowsSetup},
+			{Names: "prune", Does: action.Packages, Note: noteClearsCache},
+		}},
+	}},
+
+	{Names: "yarn yarnpkg", Does: action.Packages, Note: noteInstalls, Flags: yarnFlags, Operands: "COMMAND", Refine: yarnRefine,
+		When: []Variant{{Flags: "-v -h", Does: action.Inspect, Note: "prints its version or its help"}}, Sub: []Command{
+			{Names: "run", Does: action.Inspect, Note: "lists the project's scripts", Operands: "COMMAND", Refine: jsRefineRun},
+			{Names: "exec", Does: action.Meta, Note: noteWraps, Operands: "COMMAND", Refine: jsRefineLocalExec},
+			{Names: "dlx", Does: action.Meta, Note: noteWraps, Flags: "-p=NAME --package=NAME", Operands: "COMMAND", Refine: jsRefineExec},
+			{Names: "create", Does: action.Unknown, Traits: action.FetchesCode | action.Online, Note: noteFetchesCode, Style: OtherFlags, Operands: "NAME..."},
+			{Names: "workspace", Does: action.Meta, Note: "runs yarn in one member of the workspace", Operands: "COMMAND", Refine: yarnRefineWorkspace},
+			{Names: "workspaces", Does: action.Inspect, Note: noteUsage, Sub: []Command{
+				{Names: "list info", Does: action.Inspect, Note: "lists the members of the workspace", Style: OtherFlags},
+				{Names: "focus", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Operands: "NAME..."},
+				{Names: "foreach run", Does: action.Meta, Note: "runs yarn in each member of the workspace", Operands: "COMMAND", Refine: yarnRefineEveryWorkspace,
+					Flags: "-A --all -R --recursive -W --worktree -p --parallel -i --interlaced -v -t --topological --topological-dev --no-private -j=TEXT --jobs=TEXT --from=NAME --include=NAME --exclude=NAME --since=?NAME"},
+			}},
+			{Names: "install add remove up upgrade upgrade-interactive dedupe rebuild import unplug patch patch-commit autoclean", Does: action.Packages, Note: noteInstalls,
+				Style: OtherFlags, Flags: "--mode=TEXT", Operands: "NAME...", Refine: jsRefineInstall},
+			{Names: "global link unlink", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
+			{Names: "set plugin policies", Does: action.Packages, Traits: action.FetchesCode, Note: "changes the code that yarn itself runs", Style: OtherFlags, Operands: "NAME..."},
+			{Names: "list why licenses explain bin versions help", Does: action.Inspect, Note: noteListsDeps, Style: OtherFlags, Operands: "TEXT..."},
+			{Names: "info outdated audit", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineLookup},
+			{Names: "pack", Does: action.Build, Note: "packs the project into an archive", Style: OtherFlags, Flags: "-o=WRITE --out=WRITE -f=WRITE --filename=WRITE", Refine: jsRefinePack},
+			{Names: "publish", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Operands: "USE", Refine: jsRefinePublish},
+			{Names: "owner tag", Does: action.Fetch, Note: noteLooksUp, Sub: npmListingCommands},
+			{Names: "login logout", Does: action.Cloud, Traits: action.Secret, Note: noteSignsIn},
+			{Names: "npm", Does: action.Inspect, Note: noteUsage, Sub: []Command{
+				{Names: "info audit whoami", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineLookup},
+				{Names: "publish", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Refine: jsRefinePublish},
+				{Names: "tag", Does: action.Fetch, Note: noteLooksUp, Sub: npmListingCommands},
+				{Names: "login logout", Does: action.Cloud, Traits: action.Secret, Note: noteSignsIn, Style: OtherFlags},
+			}},
+			{Names: "version", Does: action.VCSWrite, Note: "raises the package's version and tags it", Style: OtherFlags, Operands: "NAME...", Refine: jsRefineVersion},
+			{Names: "init", Does: action.WriteFiles, Note: noteScaffolds, Style: OtherFlags, Refine: jsRefineInit},
+			{Names: "config", Does: action.Inspect, Note: noteShowsSetup, Sub: npmConfigCommands},
+			{Names: "cache", Does: action.Inspect, Note: noteUsage, Sub: []Command{
+				{Names: "dir list", Does: action.Inspect, Note: noteShowsSetup},
+				{Names: "clean", Does: action.Packages, Note: noteClearsCache, Style: OtherFlags, Operands: "NAME..."},
+			}},
+		}},
+
+	{Names: "corepack", Does: action.Inspect, Note: noteUsage, Flags: "-v", Sub: []Command{
+		{Names: "pnpm yarn npm npx pnpx", Does: action.Meta, Note: "runs the project's package manager", Style: FlagsFirst | OtherFlags, Operands: "NAME...", Refine: corepackRefine},
+		{Names: "enable disable prepare install", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "use up", Does: action.Packages, Note: "changes the project's package manager and installs with it", Operands: "NAME", Refine: jsRefineInstall},
+	}},
+	{Names: "nvm fnm", Does: action.Inspect, Note: noteUsage, Flags: "--silent --lts=?NAME --no-colors --using=NAME --shell=NAME --use-on-cd", Sub: []Command{
+		{Names: "ls list current which version env", Does: action.Inspect, Note: noteShowsSetup, Operands: "NAME"},
+		{Names: "use deactivate", Does: action.Meta, Note: "picks a version of Node.js for this shell", Operands: "NAME"},
+		{Names: "ls-remote list-remote", Does: action.Fetch, Note: "lists the versions of Node.js on offer", Operands: "NAME"},
+		{Names: "install i uninstall alias unalias default", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "exec", Does: action.Meta, Note: "runs a command with another version of Node.js", Operands: "COMMAND", Refine: nvmRefineExec},
+	}},
+	{Names: "volta", Does: action.Inspect, Note: noteUsage, Flags: "-v --verbose --quiet", Sub: []Command{
+		{Names: "list ls which", Does: action.Inspect, Note: noteShowsSetup, Style: OtherFlags, Operands: "NAME"},
+		{Names: "pin fetch", Does: action.Packages, Note: "picks the project's version of a tool", Operands: "NAME..."},
+		{Names: "install uninstall setup", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME..."},
+		{Names: "run", Does: action.Meta, Note: "runs a command with another version of Node.js", Flags: "--node=NAME --npm=NAME --yarn=NAME --pnpm=NAME", Operands: "COMMAND"},
+	}},
+}}
+
+// pnpmRefine takes a first word that is not one of pnpm's commands as a script.
+func pnpmRefine(c *Call) {
+	if len(c.Subcommands) > 0 || len(c.Operands) == 0 {
+		return
+	}
+	argv := takeCommand(c)
+	switch name := argv[0]; {
+	case hasField("recursive multi m", name):
+		c.Is(action.Meta, 0, "runs pnpm in each member of the workspace")
+		c.Run(Run{Argv: append([]string{"pnpm", "-r"}, argv[1:]...)})
+	case name == "t" || name == "tst":
+		jsRunScript(c, jsPackagesInPlay(c), "test", withoutDashes(argv[1:]))
+	default:
+		packages := jsPackagesInPlay(c)
+		jsRunScript(c, packages, name, withoutDashes(argv[1:]))
+		// With no such script, pnpm runs any program of that name. A task's
+		// name may be a program's by chance, so only a visible manifest tells.
+		if c.Does == action.ProjectCode && len(packages) == 1 && packages[0].dir != "" && packages[0].manifest.Script(name, nil).Missing {
+			c.Run(Run{Argv: argv})
+		}
+	}
+}
+
+func yarnRefine(c *Call) {
+	switch {
+	case len(c.Subcommands) > 0:
+	case len(c.Operands) > 0 && c.Operands[0] == "node":
+		c.Is(action.Meta, 0, noteWraps)
+	case len(c.Operands) > 0:
+		jsRefineRun(c)
+	case c.Does == action.Packages:
+		jsRefineInstall(c)
+	}
+}
+
+func corepackRefine(c *Call) {
+	c.Touches, c.Runs = nil, []Run{{Argv: c.Argv[slices.Index(c.Argv, c.Subcommands[0]):]}}
+}
+
+// nvmRefineExec drops the version that nvm takes before the command.
+func nvmRefineExec(c *Call) {
+	argv := takeCommand(c)
+	if len(argv) > 0 && argv[0] != "" && strings.Trim(argv[0], "v0123456789.") == "" {
+		argv = argv[1:]
+	}
+	if len(argv) > 0 {
+		c.Run(Run{Argv: argv})
+	}
+}

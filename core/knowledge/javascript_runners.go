@@ -1,0 +1,201 @@
+package knowledge
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/tasks"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+var javascriptRunnersModule = Module{Describe: "programs that run a JavaScript project's scripts", Programs: []Command{
+	{Names: "npm-run-all npm-run-all2 run-s run-p", Does: action.Meta, Note: "runs several of the project's scripts", Operands: "NAME...", Refine: jsRefineRunAll,
+		Flags: "-s --serial --sequential -p --parallel -c --continue-on-error -l --print-label -n --print-name -r --race --silent --aggregate-output --max-parallel=TEXT --npm-path=CODE"},
+	{Names: "concurrently conc", Does: action.Meta, Note: "runs several commands at once", Operands: "SHELL...", Refine: jsRefineConcurrently,
+		Flags: "-k --kill-others --kill-others-on-fail -r --raw -g --group --timings --no-color -i --handle-input -n=TEXT --names=TEXT -c=TEXT --prefix-colors=TEXT " +
+			"-p=TEXT --prefix=TEXT -s=TEXT --success=TEXT -m=TEXT --max-processes=TEXT --restart-tries=TEXT --hide=TEXT --teardown=SHELL"},
+	{Names: "cross-env cross-env-shell", Does: action.Meta, Note: "runs a command with some variables set", Operands: "COMMAND", Refine: jsRefineCrossEnv},
+	{Names: "nodemon", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project's program again whenever a file changes", Style: OtherFlags,
+		Flags: "-x=SHELL --exec=SHELL --config=LOAD -r=LOAD --require=LOAD -w=LIST --watch=LIST -e=TEXT --ext=TEXT", Operands: "LOAD USE..."},
+	{Names: "rimraf del-cli premove", Does: action.DeleteFiles, Note: "deletes files and folders with all that they hold", Flags: "-g --glob -G --no-glob -v --verbose", Operands: "NAME...", Refine: jsRefineRimraf},
+	{Names: "mkdirp", Does: action.WriteFiles, Note: "creates folders", Operands: "WRITE..."},
+	{Names: "shx", Does: action.Meta, Note: "runs a portable copy of a shell command", Operands: "COMMAND"},
+	{Names: "wait-on", Does: action.Loopback, Note: "waits for a file, a port or an address", Flags: "-t=TEXT --timeout=TEXT -i=TEXT --interval=TEXT -d=TEXT -l -v", Operands: "NAME...", Refine: jsRefineWaitOn},
+	{Names: "turbo", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Operands: "NAME...", Refine: turboRefine,
+		Flags: "--cwd=DIR -F=NAME --filter=NAME --concurrency=TEXT --output-logs=TEXT --log-order=TEXT --log-prefix=TEXT --ui=TEXT --env-mode=TEXT --cache=TEXT " +
+			"--cache-dir=WRITETREE --graph=?WRITE --profile=WRITE --root-turbo-json=LOAD --api=CODE --token=SECRET --team=NAME --dry=?TEXT --dry-run=?TEXT",
+		Sub: []Command{
+			{Names: "run watch", Does: action.Inspect, Note: "lists the project's tasks", Operands: "NAME..."},
+			{Names: "ls info bin query boundaries", Does: action.Inspect, Note: "describes the workspace", Operands: "TEXT..."},
+			{Names: "prune", Does: action.Build, Note: "copies part of the workspace into a folder", Flags: "--out-dir=WRITETREE", Operands: "NAME..."},
+			{Names: "daemon", Does: action.Process, Note: "controls its background process", Operands: "NAME"},
+			{Names: "gen generate", Does: action.Unknown, Note: "runs a code generator", Operands: "NAME..."},
+			{Names: "login logout link unlink", Does: action.Cloud, Traits: action.Secret, Note: "changes the account that holds its remote cache"},
+		}},
+	{Names: "nx", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Operands: "NAME...", Refine: nxRefine,
+		Flags: "-t=NAME --target=NAME --targets=NAME -p=TEXT --projects=TEXT --exclude=TEXT -c=NAME --configuration=NAME --base=TEXT --head=TEXT --output-style=TEXT " +
+			"--command=SHELL --commands=SHELL --runner=CODE --config=LOAD",
+		Sub: []Command{
+			{Names: "show list report", Does: action.Inspect, Note: "describes the workspace", Operands: "TEXT..."},
+			{Names: "reset", Does: action.Build, Note: "clears its cache of build output"},
+			{Names: "generate g", Does: action.ProjectCode, Note: "runs a code generator", Operands: "NAME..."},
+			{Names: "add migrate init", Does: action.Packages, Traits: action.FetchesCode, Note: noteFetchesCode, Operands: "NAME..."},
+			{Names: "exec", Does: action.Meta, Note: noteWraps, Operands: "COMMAND"},
+			{Names: "release", Does: action.Publish, Note: notePublishes, Operands: "NAME..."},
+		}},
+	{Names: "lerna", Does: action.Inspect, Note: noteUsage, Flags: "--scope=NAME --ignore=NAME --since=?NAME --concurrency=TEXT --stream --parallel --no-bail --no-private --loglevel=TEXT", Sub: []Command{
+		{Names: "ls list ll la changed diff info", Does: action.Inspect, Note: "describes the workspace", Style: OtherFlags, Operands: "NAME..."},
+		{Names: "run", Does: action.Inspect, Note: noteUsage, Operands: "NAME...", Refine: lernaRefineRun},
+		{Names: "exec", Does: action.Meta, Note: "runs a command in each member of the workspace", Operands: "COMMAND", Refine: jsRefineLocalExec},
+		{Names: "bootstrap clean", Does: action.Packages, Note: noteInstalls, Flags: "-y --yes --hoist --ci"},
+		{Names: "publish version", Does: action.Publish, Note: "tags a release and publishes it", Style: OtherFlags, Operands: "NAME..."},
+	}},
+	{Names: "changeset", Does: action.Build, Note: "writes a note for the next release", Style: OtherFlags, Sub: []Command{
+		{Names: "add init pre", Does: action.Build, Note: "writes a note for the next release", Flags: "-m=TEXT --message=TEXT", Operands: "NAME..."},
+		{Names: "status", Does: action.Build, Note: "shows what the next release would hold", Flags: "--output=WRITE --since=NAME"},
+		{Names: "version", Does: action.Build, Note: "raises versions and writes the change logs", Operands: "NAME..."},
+		{Names: "tag", Does: action.VCSWrite, Note: "tags the packages' versions"},
+		{Names: "publish", Does: action.Publish, Note: notePublishes, Flags: "--otp=SECRET --tag=NAME"},
+	}},
+	{Names: "semantic-release release-it np", Does: action.Publish, Note: "tags a release and publishes it", Style: OtherFlags, Operands: "NAME..."},
+	{Names: "vsce ovsx", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "-p=SECRET --pat=SECRET", Sub: []Command{
+		{Names: "package pack ls", Does: action.Build, Note: "packs an editor extension", Flags: "-o=WRITE --out=WRITE", Operands: "NAME..."},
+		{Names: "publish unpublish", Does: action.Publish, Note: "changes an editor extension that anyone can install", Operands: "USE..."},
+	}},
+}}
+
+func jsRefineRunAll(c *Call) {
+	for _, operand := range c.Operands {
+		jsRunMatching(c, "npm", operand)
+	}
+}
+
+// jsRunMatching runs each script that fits the first word of line.
+func jsRunMatching(c *Call, manager, line string) {
+	words := strings.Fields(line)
+	if len(words) == 0 {
+		return
+	}
+	names := words[:1]
+	if strings.Contains(words[0], "*") {
+		if names = jsNearestPackage(c).manifest.Scripts(words[0]); len(names) == 0 {
+			c.Doubt("runs scripts that cannot be found")
+		}
+	}
+	for _, name := range names {
+		c.Run(Run{Argv: append([]string{manager, "run", name}, words[1:]...)})
+	}
+}
+
+// jsRefineConcurrently expands the short form "npm:build:*".
+func jsRefineConcurrently(c *Call) {
+	runs := c.Runs
+	c.Runs = nil
+	for _, run := range runs {
+		if manager, script, ok := strings.Cut(run.Shell, ":"); ok && hasField("npm pnpm yarn bun", manager) && !strings.ContainsAny(script, ";&|<>`$(\n") {
+			jsRunMatching(c, manager, script)
+		} else {
+			c.Run(run)
+		}
+	}
+}
+
+func jsRefineCrossEnv(c *Call) {
+	argv := takeCommand(c)
+	settings := 0
+	for settings < len(argv) && strings.Contains(argv[settings], "=") && !strings.Contains(argv[settings][:strings.IndexByte(argv[settings], '=')], " ") {
+		settings++
+	}
+	switch command := argv[settings:]; {
+	case len(command) == 0:
+	case c.Argv[0] == "cross-env-shell":
+		c.Run(Run{Shell: strings.Join(command, " "), Env: argv[:settings]})
+	default:
+		c.Run(Run{Argv: command, Env: argv[:settings]})
+	}
+}
+
+// jsRefineRimraf allows for the wildcards that these programs match themselves.
+func jsRefineRimraf(c *Call) {
+	for _, name := range c.Operands {
+		if strings.ContainsAny(name, "{!(") {
+			c.Doubt("deletes whatever a pattern matches")
+		}
+		c.Touch(action.DeleteTree, strings.ReplaceAll(strings.ReplaceAll(name, "**", "*"), "*", word.Below))
+	}
+}
+
+func jsRefineWaitOn(c *Call) {
+	for _, resource := range c.Operands {
+		if host := HostOf(resource); strings.Contains(resource, "://") && !isLoopback(host) || strings.Count(resource, ":") > 1 && strings.HasPrefix(resource, "tcp:") && !isLoopback(HostOf(resource[4:])) {
+			c.Doubt("waits for an answer from another machine")
+		}
+	}
+}
+
+// splitAtDashes returns the operands before and after "--".
+func splitAtDashes(c *Call) (before, after []string) {
+	if c.Dashes < 0 {
+		return c.Operands, nil
+	}
+	return c.Operands[:c.Dashes], c.Operands[c.Dashes:]
+}
+
+// jsRunAcrossWorkspace runs the named scripts in the chosen members, or in all.
+func jsRunAcrossWorkspace(c *Call, names, scripts, args []string) {
+	selectors := c.Values(jsFilterFlags)
+	if len(selectors) == 0 {
+		selectors = []string{"*"}
+	}
+	members := jsMembers(c, selectors)
+	plan := jsPlan(members, names, args)
+	if len(scripts) > 0 {
+		before := jsPlan(jsMembers(c, []string{"*"}), scripts, nil)
+		plan.Join(tasks.Plan{Steps: before.Steps, Partial: before.Partial}, "")
+	}
+	runTasks(c, names, plan, "")
+	takeToolArguments(c, args)
+}
+
+func turboRefine(c *Call) {
+	operands, args := splitAtDashes(c)
+	if len(operands) == 0 || len(c.Subcommands) > 0 && !hasField("run watch", c.Subcommands[0]) {
+		return
+	}
+	_, text, _ := findUpwards(c, "turbo.json turbo.jsonc")
+	settings := tasks.ParseManifest(text)
+	var names, before []string
+	for _, operand := range operands {
+		name := operand[strings.LastIndexByte(operand, '#')+1:]
+		names, before = append(names, name), append(before, settings.TurboTasks(name)[1:]...)
+	}
+	jsRunAcrossWorkspace(c, names, before, args)
+}
+
+// nxRefine goes by the targets' names, since most are defined by plug-ins.
+func nxRefine(c *Call) {
+	operands, args := splitAtDashes(c)
+	if len(c.Subcommands) > 0 || len(operands) == 0 {
+		return
+	}
+	names := operands[:1]
+	switch operands[0] {
+	case "run":
+		names = nil
+		for _, operand := range operands[1:min(2, len(operands))] {
+			names = append(names, operand[strings.IndexByte(operand, ':')+1:])
+		}
+	case "run-many", "affected":
+		names = append(strings.Split(strings.Join(c.Values("-t --target --targets"), ","), ","), operands[1:]...)
+	}
+	jsRunAcrossWorkspace(c, names, nil, args)
+	if c.Does == action.Meta {
+		c.Does = action.ProjectCode
+	}
+}
+
+func lernaRefineRun(c *Call) {
+	if len(c.Operands) > 0 {
+		jsRunAcrossWorkspace(c, strings.Split(c.Operands[0], ","), nil, c.Operands[1:])
+	}
+}
