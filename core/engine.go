@@ -2,9 +2,11 @@ package core
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"leastgrant.example/leastgrant/core/action"
@@ -80,7 +82,7 @@ func (e *Engine) Config(start string) config.Config { return e.venue(start).conf
 func (e *Engine) Check(r Request) (verdict Verdict) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			verdict = afterPanic(verdict, cause)
+			verdict = afterPanic(r, verdict, cause)
 		}
 	}()
 	v := e.venue(r.Start, r.Roots...)
@@ -100,7 +102,7 @@ func (e *Engine) Decide(r Request, amend ...func(*Verdict)) (verdict Verdict) {
 	began, now := time.Now(), e.now()
 	defer func() {
 		if cause := recover(); cause != nil {
-			verdict = afterPanic(verdict, cause)
+			verdict = afterPanic(r, verdict, cause)
 			e.Log("could not decide a call: " + describePanic(cause))
 		}
 	}()
@@ -118,7 +120,7 @@ func (e *Engine) Decide(r Request, amend ...func(*Verdict)) (verdict Verdict) {
 
 	var entry *store.Entry
 	if c.Ledger {
-		entry = ledgerEntry(&r, &verdict, now, time.Since(began), len(amend) > 0)
+		entry = ledgerEntry(&r, &verdict, now, time.Since(began))
 	}
 	earlier, err := v.state.Decided(r.Session, sessionCall(&r, &verdict, now), entry)
 	if err != nil {
@@ -129,30 +131,16 @@ func (e *Engine) Decide(r Request, amend ...func(*Verdict)) (verdict Verdict) {
 }
 
 // afterPanic keeps a deny, and makes anything else a question.
-func afterPanic(v Verdict, cause any) Verdict {
+func afterPanic(r Request, v Verdict, cause any) Verdict {
 	if v.Response == RespondDeny {
 		return v
 	}
-	reasons := []Reason{{Code: "engine.error", Detail: describePanic(cause)}}
-	unknown := action.Action{Capability: action.Unknown, Blast: action.Unknown.Blast(), Note: "could not be judged"}
-	return Verdict{
-		Decision: Ask, Ground: Harm, Response: RespondAsk, Project: v.Project, Display: v.Display, Reasons: reasons,
-		Actions: []Ruling{{Action: unknown, Decision: Ask, Ground: Harm, Reasons: reasons}},
-	}
+	return Unjudged(r, config.Strict, "an internal error: "+describePanic(cause))
 }
 
-func describePanic(cause any) string {
-	switch cause := cause.(type) {
-	case error:
-		return redact.Text(cause.Error())
-	case string:
-		return redact.Text(cause)
-	default:
-		return "a panic"
-	}
-}
+func describePanic(cause any) string { return redact.Text(fmt.Sprint(cause)) }
 
-func ledgerEntry(r *Request, v *Verdict, now time.Time, took time.Duration, amended bool) *store.Entry {
+func ledgerEntry(r *Request, v *Verdict, now time.Time, took time.Duration) *store.Entry {
 	lead := &v.Actions[v.Lead]
 	entry := &store.Entry{
 		At: now, Agent: r.Agent, Session: r.Session, CallID: r.CallID, Project: v.Project,
@@ -167,9 +155,7 @@ func ledgerEntry(r *Request, v *Verdict, now time.Time, took time.Duration, amen
 		}
 	}
 	if len(v.Reasons) > 0 {
-		if entry.Detail = v.Reasons[0].Detail; amended {
-			entry.Detail = redact.Text(entry.Detail)
-		}
+		entry.Detail = redact.Text(v.Reasons[0].Detail)
 	}
 	return entry
 }
@@ -194,13 +180,18 @@ func (v *Verdict) taintsSession() bool {
 	})
 }
 
+// has reports whether any of the ruling's reasons has a code with this prefix.
+func (r *Ruling) has(prefix string) bool {
+	return slices.ContainsFunc(r.Reasons, func(why Reason) bool { return strings.HasPrefix(why.Code, prefix) })
+}
+
 // subjects returns some of the actions, each signature once and at its worst:
 // one answer is one piece of evidence, however often a line repeats a command.
 func (v *Verdict) subjects(wanted func(*Ruling) bool) []store.Subject {
 	var subjects []store.Subject
 	for i := range v.Actions {
 		r := &v.Actions[i]
-		if !wanted(r) || r.Signature == "" || len(subjects) == store.MaxSubjects {
+		if !wanted(r) || r.Signature == "" || r.has("engine.error") || len(subjects) == store.MaxSubjects {
 			continue
 		}
 		subject := store.Subject{

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -54,7 +53,7 @@ func (e *Engine) Replay(configure func(*Project) config.Config) *Replay {
 func (p *Replay) Judge(r Request, at time.Time, result Result) (verdict Verdict) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			verdict = afterPanic(verdict, cause)
+			verdict = afterPanic(r, verdict, cause)
 		}
 	}()
 	setting := p.settings[r.Start]
@@ -95,9 +94,7 @@ func (p *Replay) Judge(r Request, at time.Time, result Result) (verdict Verdict)
 func (v *Verdict) pastSubjects(result Result, at time.Time) []store.Subject {
 	switch {
 	case result == Refused:
-		subjects := v.subjects(func(r *Ruling) bool {
-			return r.Decision == Ask || slices.ContainsFunc(r.Reasons, func(why Reason) bool { return strings.HasPrefix(why.Code, "familiar.") })
-		})
+		subjects := v.subjects(func(r *Ruling) bool { return r.Decision == Ask || r.has("familiar.") })
 		if len(subjects) == 0 {
 			return v.subjects(func(r *Ruling) bool { return r == &v.Actions[v.Lead] })
 		}
