@@ -52,6 +52,9 @@ func pathMap(r *Request, c *Circumstances) *paths.Map {
 	if usual := filepath.ToSlash(c.Machine.Home) + "/.leastgrant"; c.Machine.Home != "" && usual != state[0] {
 		state = append(state, usual)
 	}
+	if other := filepath.ToSlash(c.Machine.OtherStateDir); other != "" && !slices.Contains(state, other) {
+		state = append(state, other)
+	}
 	return &paths.Map{
 		Home: filepath.ToSlash(home), Top: filepath.ToSlash(c.Project.Top), Checkout: c.Project.checkout, Roots: roots,
 		Scratch: r.Scratch, Temp: c.Machine.TempDirs,

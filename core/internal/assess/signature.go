@@ -134,7 +134,7 @@ func (d *draft) commandSignature(private bool) string {
 	}
 	var flags []string
 	subcommands := d.Subcommands
-	for _, arg := range d.Argv[1:] {
+	for i, arg := range d.Argv[1:] {
 		_, hasRole := roles[arg]
 		switch {
 		case arg == "--":
@@ -142,6 +142,9 @@ func (d *draft) commandSignature(private bool) string {
 			words, subcommands = append(words, arg), subcommands[1:]
 		case len(arg) > 1 && arg[0] == '-' && !hasRole:
 			flags = append(flags, d.flagSignature(arg, template))
+		case takesSecret(d.Argv[i]):
+			// Sorting will part this from its flag, which is all that marks it.
+			words = append(words, redactedValue)
 		default:
 			// Another file, or one more of them, is the same call.
 			if shape := template(arg); shape != words[len(words)-1] || shape[0] != '<' {
@@ -170,6 +173,11 @@ func (d *draft) commandSignature(private bool) string {
 		return signature[:strings.LastIndexByte(signature[:maxShown], ' ')+1] + "<more:" + digest(signature) + ">"
 	}
 	return signature
+}
+
+// takesSecret reports whether a flag's name says that a credential follows it.
+func takesSecret(flag string) bool {
+	return len(flag) > 3 && flag[0] == '-' && !strings.Contains(flag, "=") && strings.HasSuffix(redact.Text(flag+" value"), redactedValue)
 }
 
 func (d *draft) flagSignature(flag string, template func(string) string) string {
