@@ -1,0 +1,43 @@
+package command
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/adapters/claudecode"
+	"leastgrant.example/leastgrant/adapters/copilot"
+	"leastgrant.example/leastgrant/core/agent"
+)
+
+// agents lists every agent that has an adapter.
+func agents() []*agent.Agent {
+	return []*agent.Agent{
+		claudecode.Agent(),
+		copilot.Agent(),
+	}
+}
+
+func agentNames() (names []string) {
+	for _, a := range agents() {
+		names = append(names, a.Name)
+	}
+	return names
+}
+
+func agentNamed(name string) (*agent.Agent, error) {
+	for _, a := range agents() {
+		if strings.EqualFold(a.Name, name) {
+			return a, nil
+		}
+	}
+	return nil, unknown("agent", name, agentNames())
+}
+
+// presentAgents returns those whose folder exists in the home directory.
+func (in *invocation) presentAgents() (present []*agent.Agent) {
+	for _, a := range agents() {
+		if in.machine.Home != "" && a.Present(in.machine.Home) {
+			present = append(present, a)
+		}
+	}
+	return present
+}

@@ -1,0 +1,225 @@
+package command
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"leastgrant.example/leastgrant/cli/internal/ui"
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/config"
+	"leastgrant.example/leastgrant/core/redact"
+	"leastgrant.example/leastgrant/core/store"
+)
+
+func allowCommand() *cli.Command {
+	return ruleCommand(config.Allow, "let a command run without asking",
+		"leastgrant allow 'make deploy-docs'\nleastgrant allow 'acmectl status *' --global --expires 30d")
+}
+
+func askCommand() *cli.Command {
+	return ruleCommand(config.Ask, "always be asked about a command",
+		"leastgrant ask 'git commit *'\nleastgrant ask 'npm run migrate' --team --note 'uses the shared database'")
+}
+
+func denyCommand() *cli.Command {
+	return ruleCommand(config.Deny, "never let a command run",
+		"leastgrant deny 'terraform *' --global\nleastgrant deny 'git push --force origin main' --team")
+}
+
+func ruleCommand(effect config.Effect, usage, examples string) *cli.Command {
+	return &cli.Command{
+		Name: string(effect), Category: control, Usage: usage, ArgsUsage: "PATTERN|COMMAND", UsageText: examples,
+		Description: "Adds a rule for this project, and shows what it covers. Paste a command, and the rule is for its signature: " +
+			"the command with file names, messages and the like left open. Or write a pattern over signatures, with * as a wildcard.\n\n" +
+			"Where several rules match, deny wins over ask, and ask over allow.",
+		Flags: append(scopeFlags(),
+			&cli.StringFlag{Name: "note", Usage: "keep this `TEXT` with the rule, to say why"},
+			&cli.StringFlag{Name: "expires", Usage: "end the rule after this `TIME`, such as 24h, 30d or 6mo"},
+			&cli.BoolFlag{Name: "force", Usage: "add the rule even if it is dangerously wide", Hidden: effect != config.Allow},
+			&cli.BoolFlag{Name: "dry-run", Usage: "show what the rule would cover, and add nothing"},
+		),
+		Action: does(1, func(in *invocation) error { return addRules(in, effect) }),
+	}
+}
+
+func scopeFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "global", Aliases: []string{"g"}, Usage: "in every project, not only this one"},
+		&cli.BoolFlag{Name: "team", Usage: "in the project's " + config.TeamFile + ", for everyone who works on it"},
+	}
+}
+
+// scope returns the project that a change applies to, or "" for all.
+func (in *invocation) scope() (string, error) {
+	switch global := in.flags.Bool("global"); {
+	case global && in.flags.Bool("team"):
+		return "", usagef("--global and --team cannot both be given")
+	case global:
+		return "", nil
+	case in.project.Root == "":
+		return "", usagef("%s is not in a project", in.dir).try("go to one, or add --global to mean every project")
+	default:
+		return in.project.Root, nil
+	}
+}
+
+func (in *invocation) patternArgument() (string, error) {
+	text := strings.TrimSpace(strings.Join(in.args, ""))
+	if text == "" {
+		return "", usagef("%s needs a pattern or a command", in.flags.Command.Name)
+	}
+	return text, nil
+}
+
+// A coverage is a new rule, and the signatures of recent calls that it covers.
+type coverage struct {
+	ruleJSON
+	Covers []string `json:"covers"`
+	Added  bool     `json:"added"`
+}
+
+func addRules(in *invocation, effect config.Effect) error {
+	text, err := in.patternArgument()
+	if err != nil {
+		return err
+	}
+	rule, err := in.blankRule(effect)
+	if err != nil {
+		return err
+	}
+	seen, err := in.sightings(store.Filter{Project: rule.Project})
+	if err != nil {
+		return err
+	}
+	patterns, from := in.patternsFor(text, effect, seen)
+	if effect == config.Allow {
+		if err := in.refuseUnwise(patterns, from, seen); err != nil {
+			return err
+		}
+	}
+
+	var added []coverage
+	for i, pattern := range patterns {
+		rule.Match = pattern
+		if !in.flags.Bool("dry-run") {
+			if err := in.saveRule(rule); err != nil {
+				return err
+			}
+		}
+		covered := slices.DeleteFunc(slices.Clone(seen), func(s *sighting) bool { return !core.Covers(pattern, s.Signature) })
+		result := coverage{in.describeRule(rule), []string{}, !in.flags.Bool("dry-run")}
+		for _, s := range covered {
+			result.Covers = append(result.Covers, s.Signature)
+		}
+		if added = append(added, result); !in.json {
+			in.showRule(rule, from[min(i, len(from)):], covered)
+		}
+	}
+	if in.json {
+		return in.JSON(added)
+	}
+	return nil
+}
+
+// blankRule returns the rule that the flags describe, without its pattern.
+func (in *invocation) blankRule(effect config.Effect) (rule config.Rule, err error) {
+	rule = config.Rule{Effect: effect, Note: redact.Command(in.flags.String("note")), AddedAt: in.now, FromTeam: in.flags.Bool("team")}
+	if rule.Project, err = in.scope(); err != nil || !in.flags.IsSet("expires") {
+		return rule, err
+	}
+	life, err := parseSpan("--expires", in.flags.String("expires"))
+	rule.ExpiresAt = in.now.Add(life)
+	return rule, err
+}
+
+func (in *invocation) refuseUnwise(patterns []string, from []core.Ruling, seen []*sighting) error {
+	for _, step := range from {
+		if step.Decision == core.Deny {
+			return usagef("no rule can allow `%s`: %s", step.Display, step.Reasons[0].Text()).try("if you want it done, do it yourself")
+		}
+	}
+	if in.flags.Bool("force") {
+		return nil
+	}
+	for _, pattern := range patterns {
+		if danger := in.danger(pattern, from, seen); danger != "" {
+			return usagef("the rule `%s` is too wide: %s", pattern, danger).try("narrow it, or add --force if you mean all of that")
+		}
+	}
+	return nil
+}
+
+func (in *invocation) saveRule(rule config.Rule) error {
+	if rule.FromTeam {
+		return config.AddTeamRule(in.machine.StateDir, in.project.Root, in.project.Top, rule)
+	}
+	return config.AddRules(in.machine.StateDir, rule)
+}
+
+// showRule reports a new rule. from starts with the action that it was made from, if any.
+func (in *invocation) showRule(rule config.Rule, from []core.Ruling, covered []*sighting) {
+	const most = 5
+	scope := in.where(rule.Project)
+	if rule.FromTeam {
+		scope = "for the team, in " + in.short(filepath.Join(in.project.Top, config.TeamFile))
+	}
+	if !rule.ExpiresAt.IsZero() {
+		scope += ", until " + rule.ExpiresAt.Format(time.DateOnly+" 15:04")
+	}
+	in.Gap()
+	if in.flags.Bool("dry-run") {
+		in.Say("Would add a rule to %s %s %s", rule.Effect, ui.Code(rule.Match), scope)
+	} else {
+		in.Done("Added a rule to %s %s %s", rule.Effect, ui.Code(rule.Match), scope)
+	}
+	if len(from) > 0 {
+		in.Bullet("it covers `%s`, which %s", ui.Clip(from[0].Display, 200), from[0].Note)
+	}
+	for _, s := range covered[:min(len(covered), most)] {
+		in.Bullet("it covers %s like `%s`", ui.Count(s.calls, "recent call"), ui.Clip(s.Display, 200))
+	}
+	if len(covered) > most {
+		in.Bullet("and %s", ui.Count(len(covered)-most, "more signature"))
+	}
+	if len(from)+len(covered) == 0 {
+		in.showUnseen(rule)
+	}
+	in.showRivals(rule)
+}
+
+// showUnseen catches a pattern that was written for a command's text, and so
+// can never match its signature.
+func (in *invocation) showUnseen(rule config.Rule) {
+	in.Bullet("it covers no recent call")
+	if !strings.Contains(rule.Match, "*") || strings.ContainsAny(rule.Match, "<(") || strings.HasPrefix(rule.Match, "mcp__") {
+		return
+	}
+	request := shellRequest(in.dir, strings.ReplaceAll(rule.Match, "*", "x"))
+	if len(in.ruledBy(rule.Match, rule.Effect, request)) == 0 {
+		example := in.judgeBare(request)
+		in.Bullet("%s rules match signatures, and that of `%s` is %s", ui.Careful("it may never match:"), example.Display, ui.Code(example.Actions[example.Lead].Signature))
+	}
+}
+
+// showRivals names what keeps a new rule from taking effect.
+func (in *invocation) showRivals(rule config.Rule) {
+	c := in.config()
+	strength := func(effect config.Effect) int {
+		return slices.Index([]config.Effect{config.Allow, config.Ask, config.Deny}, effect)
+	}
+	for _, rival := range c.Rules {
+		if rival.InForce(in.project.Root, in.now) && strength(rival.Effect) > strength(rule.Effect) && core.Covers(rival.Match, rule.Match) {
+			in.Bullet("%s the rule to %s %s still wins", ui.Careful("note:"), rival.Effect, ui.Code(rival.Match))
+		}
+	}
+	if c.Posture == config.Observe {
+		in.Bullet("%s your posture is observe, so no rule is enforced", ui.Careful("note:"))
+	}
+	if rule.FromTeam && rule.Effect == config.Allow && len(c.Team.Loosens) > 0 && !c.Team.Trusted {
+		in.Hint("it applies once you have trusted that file:", "trust")
+	}
+}

@@ -1,0 +1,167 @@
+package command
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"leastgrant.example/leastgrant/cli/internal/ui"
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/jsondoc"
+)
+
+func checkCommand() *cli.Command {
+	return &cli.Command{
+		Name: "check", Category: look, Usage: "show how a command would be judged, without running it", ArgsUsage: "COMMAND",
+		Description: "Judges a command as if an agent in this folder had asked to run it. Nothing is run or recorded, " +
+			"and the exit code is 0 whatever the verdict. A COMMAND of - is read from standard input.\n\n" +
+			"With --tool, the argument is that tool's path, URL, query or name, or an MCP tool's arguments as JSON. " +
+			"The tools are " + strings.Join(toolNames(), ", ") + " and mcp__SERVER__TOOL.",
+		UsageText: "leastgrant check 'npm test && git push'\nleastgrant check --tool Write ~/.zshrc\nleastgrant check 'rm -rf build' --json",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "tool", Usage: "judge a call of the tool with this `NAME`, not a shell command"},
+			&cli.BoolFlag{Name: "bypass", Usage: "as if the agent's own permission checks were off"},
+		},
+		Action: does(1, check),
+	}
+}
+
+func check(in *invocation) error {
+	tool := cmp.Or(in.flags.String("tool"), "Bash")
+	subject := strings.Join(in.args, "")
+	if subject == "-" {
+		text, err := io.ReadAll(io.LimitReader(os.Stdin, 16<<20))
+		if err != nil {
+			return err
+		}
+		subject = strings.TrimSuffix(string(text), "\n")
+	}
+	operation, err := operationOf(tool, subject)
+	if err != nil {
+		return err
+	}
+	in.config()
+	verdict := in.engine.Check(core.Request{
+		Tool: tool, Start: in.dir, AgentChecks: !in.flags.Bool("bypass"), Operations: []core.Operation{operation},
+	})
+	if in.json {
+		return in.JSON(struct {
+			core.Verdict
+			Reasons []wordedReason `json:"reasons"`
+		}{verdict, worded(verdict.Reasons)})
+	}
+	in.showVerdict(&verdict)
+	return nil
+}
+
+var tools = []struct {
+	name string
+	kind core.Kind
+}{
+	{"Bash", core.Shell}, {"Read", core.Read}, {"Write", core.Write}, {"Edit", core.Edit}, {"Delete", core.Delete},
+	{"Grep", core.Search}, {"Glob", core.List}, {"WebFetch", core.Fetch}, {"WebSearch", core.WebSearch},
+	{"Task", core.Subagent}, {"Skill", core.Skill},
+}
+
+func toolNames() (names []string) {
+	for _, tool := range tools {
+		names = append(names, tool.name)
+	}
+	return names
+}
+
+func operationOf(tool, subject string) (core.Operation, error) {
+	if parts := strings.SplitN(tool, "__", 3); len(parts) == 3 && parts[0] == "mcp" {
+		arguments, err := jsondoc.Parse([]byte(cmp.Or(subject, "{}")))
+		if err != nil || arguments.Kind() != jsondoc.Object {
+			return core.Operation{}, usagef("an MCP tool's arguments must be a JSON object")
+		}
+		return core.Operation{Kind: core.MCP, Server: parts[1], Name: parts[2], Arguments: arguments.Raw()}, nil
+	}
+	var operation core.Operation
+	for _, known := range tools {
+		if strings.EqualFold(tool, known.name) || strings.EqualFold(tool, string(known.kind)) {
+			operation.Kind = known.kind
+		}
+	}
+	switch operation.Kind {
+	case "":
+		return operation, unknown("tool", tool, toolNames())
+	case core.Shell:
+		operation.Command, operation.Dialect = subject, core.Bash
+	case core.Fetch:
+		operation.URL = subject
+	case core.Subagent, core.Skill:
+		operation.Name = subject
+	case core.WebSearch:
+	default:
+		operation.Path = subject
+	}
+	if strings.TrimSpace(subject) == "" {
+		return operation, usagef("there is nothing to check").try("give it a command, such as:", "check", "git status")
+	}
+	return operation, nil
+}
+
+func shellRequest(dir, command string) core.Request {
+	operation := core.Operation{Kind: core.Shell, Command: command, Dialect: core.Bash}
+	return core.Request{Tool: "Bash", Start: dir, AgentChecks: true, Operations: []core.Operation{operation}}
+}
+
+func (in *invocation) showVerdict(v *core.Verdict) {
+	lead := &v.Actions[v.Lead]
+	in.Gap()
+	in.Lead(ui.Verdict(v.Decision)+" ", "%s", ui.Strong(ui.Clip(v.Display, longestDisplay)))
+	in.Gap()
+	in.Fields(
+		ui.Field{Label: "what it does", Value: ui.F("%s", lead.Note)},
+		ui.Field{Label: "blast radius", Value: blastText(lead.Blast)},
+		ui.Field{Label: "touches", Value: in.targetsText(lead.Targets)},
+		ui.Field{Label: "the hook", Value: responseText(v.Decision, v.Response)},
+	)
+	if len(v.Actions) > 1 {
+		in.showSteps(v.Actions)
+	}
+	in.showReasons(v.Reasons)
+	in.advise(situation{*lead, v.Reasons, v.Project})
+}
+
+func (in *invocation) showSteps(steps []core.Ruling) {
+	const most = 20
+	var rows [][]ui.Text
+	for _, step := range steps {
+		row := []ui.Text{"  " + ui.Verdict(step.Decision), ui.F("%s", step.Display)}
+		// Whatever is not allowed is shown, however long the line is.
+		if len(rows) < most || step.Decision != core.Allow && len(rows) < 2*most {
+			rows = append(rows, row)
+		}
+	}
+	in.Heading("steps")
+	in.List(rows)
+	if hidden := len(steps) - len(rows); hidden > 0 {
+		in.Say("  %s", ui.Faint("and "+ui.Number(hidden)+" more, which --json shows"))
+	}
+}
+
+func (in *invocation) targetsText(targets []action.Target) ui.Text {
+	const most = 6
+	var names []ui.Text
+	for _, target := range targets {
+		name := target.Name
+		if inside, ok := strings.CutPrefix(name, in.project.Top+string(os.PathSeparator)); ok && in.project.Top != "" {
+			name = inside
+		}
+		if shown := ui.Clip(in.short(name), 200); name != "" && len(names) <= most && !slices.Contains(names, shown) {
+			names = append(names, shown)
+		}
+	}
+	if len(names) > most {
+		names[most] = "and more"
+	}
+	return ui.Join(names, ", ")
+}

@@ -1,0 +1,123 @@
+package command
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"leastgrant.example/leastgrant/cli/internal/ui"
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/config"
+	"leastgrant.example/leastgrant/core/store"
+)
+
+func forgetCommand() *cli.Command {
+	return &cli.Command{
+		Name: "forget", Category: control, Usage: "remove a rule, or something that was learned", ArgsUsage: "PATTERN|COMMAND",
+		Description: "Removes this project's rule with that pattern, or if there is none, those whose patterns it covers. " +
+			"A refusal is never forgotten, but an allow rule outranks one.",
+		UsageText: "leastgrant forget 'make deploy-docs'\nleastgrant forget 'npm install *' --learned",
+		Flags:     append(scopeFlags(), &cli.BoolFlag{Name: "learned", Usage: "also remove the evidence for every signature that it covers"}),
+		Action:    does(1, forget),
+	}
+}
+
+func forget(in *invocation) error {
+	text, err := in.patternArgument()
+	if err != nil {
+		return err
+	}
+	project, err := in.scope()
+	if err != nil {
+		return err
+	}
+	patterns, _ := in.patternsFor(text, config.Allow, nil)
+	patterns = append(patterns, text)
+	covers := func(signature string) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool { return pattern == signature || core.Covers(pattern, signature) })
+	}
+
+	removed, err := in.removeRules(project, func(match string) bool { return slices.Contains(patterns, match) })
+	if err == nil && len(removed) == 0 {
+		removed, err = in.removeRules(project, covers)
+	}
+	var forgotten []string
+	if err == nil && in.flags.Bool("learned") {
+		forgotten, err = in.forgetEvidence(project, covers)
+	}
+	if err != nil {
+		return err
+	}
+	if in.json {
+		return in.JSON(map[string]any{"rules": orEmpty(removed), "learned": orEmpty(forgotten)})
+	}
+
+	in.Gap()
+	for _, rule := range removed {
+		in.Done("Removed the rule to %s %s %s", rule.Effect, ui.Code(rule.Match), in.where(rule.Key))
+	}
+	for _, signature := range forgotten {
+		in.Done("Forgot what was learned about %s", ui.Code(signature))
+	}
+	if len(removed)+len(forgotten) == 0 {
+		in.Say("Nothing %s matches %s, so nothing changed.", in.where(project), ui.Code(patterns[0]))
+	}
+	in.showLeftovers(patterns[0], covers)
+	return nil
+}
+
+func (in *invocation) removeRules(project string, unwanted func(match string) bool) (described []ruleJSON, err error) {
+	var removed []config.Rule
+	if in.flags.Bool("team") {
+		removed, err = config.RemoveTeamRules(in.machine.StateDir, project, in.project.Top, func(r config.Rule) bool { return unwanted(r.Match) })
+	} else {
+		removed, err = config.RemoveRules(in.machine.StateDir, func(r config.Rule) bool { return r.Project == project && unwanted(r.Match) })
+	}
+	for _, rule := range removed {
+		described = append(described, in.describeRule(rule))
+	}
+	return described, err
+}
+
+func (in *invocation) forgetEvidence(project string, unwanted func(signature string) bool) (signatures []string, err error) {
+	projects := []string{project}
+	if project == "" {
+		if projects, err = in.store.Projects(); err != nil {
+			return nil, err
+		}
+	}
+	for _, project := range projects {
+		forgotten, err := in.store.Forget(project, func(e store.Evidence) bool { return unwanted(e.Signature) })
+		if err != nil {
+			return nil, err
+		}
+		for _, evidence := range forgotten {
+			signatures = append(signatures, evidence.Signature)
+		}
+	}
+	slices.Sort(signatures)
+	return slices.Compact(signatures), nil
+}
+
+// showLeftovers points to whatever still has a say about the pattern here.
+func (in *invocation) showLeftovers(pattern string, covers func(string) bool) {
+	for _, rule := range in.config().Rules {
+		if rule.InForce(in.project.Root, in.now) && (covers(rule.Match) || core.Covers(rule.Match, pattern)) {
+			in.Hint("a rule to "+string(rule.Effect)+" still applies. To remove it, run:", wordsToForget(rule)...)
+		}
+	}
+	progress, _ := in.engine.Progress(in.dir) // only for a hint
+	if slices.ContainsFunc(progress, func(p core.Progress) bool { return p.Learned && covers(p.Signature) }) {
+		in.Hint("it has also been learned. To forget that, run:", "forget", pattern, "--learned")
+	}
+	if slices.ContainsFunc(progress, func(p core.Progress) bool { return p.Why.Code == "gap.denied" && covers(p.Signature) }) {
+		in.Hint("you once refused this, which is kept for good. An allow rule outranks it")
+	}
+}
+
+func wordsToForget(rule config.Rule) []string {
+	if rule.FromTeam {
+		return []string{"forget", rule.Match, "--team"}
+	}
+	return ruleWords("forget", rule.Match, rule.Project)
+}

@@ -1,0 +1,89 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"leastgrant.example/leastgrant/cli/internal/ui"
+)
+
+func showHelp(screen *ui.Screen, line commandLine) {
+	command := line.command
+	operands := command.ArgsUsage
+	if operands == "" && len(command.Subcommands) > 0 {
+		operands = "COMMAND"
+	}
+	screen.Gap()
+	screen.Say("%s", ui.Strong(strings.Join(slices.Concat([]string{"leastgrant"}, line.path, strings.Fields(operands), []string{"[flags]"}), " ")))
+	description := command.Description
+	if description == "" {
+		description = capital(command.Usage) + "."
+	}
+	for paragraph := range strings.SplitSeq(description, "\n\n") {
+		screen.Gap()
+		screen.Say("%s", paragraph)
+	}
+	listCommands(screen, command.VisibleCommands())
+
+	screen.Heading("Flags")
+	var rows [][]ui.Text
+	for _, flag := range command.VisibleFlags() {
+		rows = append(rows, flagRow(flag))
+	}
+	screen.Table(rows)
+
+	if command.UsageText != "" {
+		screen.Heading("Examples")
+		for example := range strings.SplitSeq(command.UsageText, "\n") {
+			screen.Say("  %s", ui.Code(example))
+		}
+	}
+}
+
+func listCommands(screen *ui.Screen, all []*cli.Command) {
+	var sections []string
+	longest := 0
+	for _, command := range all {
+		if longest = max(longest, len(command.Name)); !slices.Contains(sections, command.Category) {
+			sections = append(sections, command.Category)
+		}
+	}
+	for _, section := range sections {
+		var rows [][]ui.Text
+		for _, command := range all {
+			if command.Category == section {
+				rows = append(rows, []ui.Text{ui.F("  %-*s", longest, command.Name), ui.F("%s", command.Usage)})
+			}
+		}
+		if section == "" {
+			section = "Commands"
+		}
+		screen.Heading("%s", section)
+		screen.Table(rows)
+	}
+}
+
+// flagRow names a flag's value by the word in backquotes in its usage.
+func flagRow(flag cli.Flag) []ui.Text {
+	names := "--" + flag.Names()[0]
+	for _, alias := range flag.Names()[1:] {
+		names += ", " + strings.Repeat("-", min(len(alias), 2)) + alias
+	}
+	usage := ""
+	if documented, ok := flag.(cli.DocGenerationFlag); ok {
+		usage = documented.GetUsage()
+	}
+	if parts := strings.Split(usage, "`"); len(parts) == 3 && takesValue(flag) {
+		names, usage = names+" "+parts[1], strings.Join(parts, "")
+	}
+	return []ui.Text{ui.F("  %s", names), ui.F("%s", usage)}
+}
+
+func capital(text string) string {
+	if text == "" {
+		return ""
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}

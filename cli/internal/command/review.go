@@ -1,0 +1,168 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"leastgrant.example/leastgrant/cli/internal/ui"
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/config"
+	"leastgrant.example/leastgrant/core/store"
+)
+
+func reviewCommand() *cli.Command {
+	return &cli.Command{
+		Name: "review", Category: control, Usage: "settle what you are asked most, with one key each",
+		Description: "Walks through the commonest calls in this project that nothing allows yet. Each answer is saved at once, as a rule or a bundle. " +
+			"Without a terminal, it lists them with the commands that would settle them.",
+		UsageText: "leastgrant review\nleastgrant review --since 7d --global",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "since", Value: "30d", Usage: "look back this `TIME` (default 30d)"},
+			&cli.IntFlag{Name: "limit", Aliases: []string{"n"}, Value: 20, Usage: "take at most `N` questions (default 20)"},
+			scopeFlags()[0],
+		},
+		Action: does(0, review),
+	}
+}
+
+func review(in *invocation) error {
+	since, err := parseSpan("--since", in.flags.String("since"))
+	if err != nil {
+		return err
+	}
+	if in.flags.Int("limit") < 1 {
+		return usagef("--limit must be 1 or more")
+	}
+	project, err := in.scope()
+	if err != nil {
+		return err
+	}
+	open, err := in.openQuestions(store.Filter{Project: project, Since: in.now.Add(-since), Asked: true})
+	if err != nil {
+		return err
+	}
+	open = open[:min(len(open), in.flags.Int("limit"))]
+	switch {
+	case in.json:
+		return in.JSON(in.describeQuestions(open))
+	case len(open) == 0:
+		in.Gap()
+		in.Say("Nothing to review: no question from the last %s is still open %s.", in.flags.String("since"), in.where(project))
+	case in.Interactive():
+		return in.settleEach(open, project)
+	default:
+		for _, question := range open {
+			in.showQuestion(question, "")
+			in.advise(question.situation)
+		}
+	}
+	return nil
+}
+
+// openQuestions returns what was asked about and would be again, commonest first.
+func (in *invocation) openQuestions(filter store.Filter) ([]*sighting, error) {
+	asked, err := in.sightings(filter)
+	progress, _ := in.engine.Progress(in.dir) // without it, a learned signature is offered needlessly
+	learned := map[string]bool{}
+	for _, p := range progress {
+		learned[p.Signature] = p.Learned
+	}
+	c := in.config()
+	return slices.DeleteFunc(asked, func(s *sighting) bool { return learned[s.Signature] || in.isSettled(s, &c) }), err
+}
+
+func (in *invocation) isSettled(s *sighting, c *config.Config) bool {
+	if s.Decision != core.Ask || s.Signature == "" || len(s.reasons) == 0 ||
+		slices.Contains([]string{"config.broken", "engine.error", "session.taint"}, s.reasons[0].Code) {
+		return true
+	}
+	ungranted := func(name string) bool { return !slices.Contains(c.Bundles, name) }
+	if len(s.Bundles) > 0 && s.Ground != core.Harm && c.Posture != config.Strict && !slices.ContainsFunc(s.Bundles, ungranted) {
+		return true
+	}
+	return slices.ContainsFunc(c.Rules, func(rule config.Rule) bool {
+		return rule.InForce(s.project, in.now) && core.Covers(rule.Match, s.Signature)
+	})
+}
+
+type questionJSON struct {
+	Signature string      `json:"signature"`
+	Sample    string      `json:"sample"`
+	Calls     int         `json:"calls"`
+	Ground    core.Ground `json:"ground"`
+	Remedies  []remedy    `json:"remedies"`
+}
+
+func (in *invocation) describeQuestions(open []*sighting) []questionJSON {
+	described := []questionJSON{}
+	for _, s := range open {
+		described = append(described, questionJSON{s.Signature, s.Display, s.calls, s.Ground, orEmpty(in.remedies(s.situation))})
+	}
+	return described
+}
+
+func (in *invocation) showQuestion(s *sighting, position ui.Text) {
+	in.Heading("%s%s", position, s.Signature)
+	in.Fields(
+		ui.Field{Label: "came up", Value: ui.F("%s, last as %s", ui.Count(s.calls, "time"), ui.Clip(s.Display, 200))},
+		ui.Field{Label: "what it does", Value: ui.F("%s", s.Note)},
+		ui.Field{Label: "why", Value: ui.F("%s", s.reasons[0].Text())},
+	)
+}
+
+func (in *invocation) settleEach(open []*sighting, project string) error {
+	for i, s := range open {
+		// An earlier answer may have granted a bundle that covers this too.
+		c := in.config()
+		if in.isSettled(s, &c) {
+			continue
+		}
+		in.showQuestion(s, ui.F("%d/%d  ", i+1, len(open)))
+		in.Gap()
+		missing := in.missingBundles(s.Bundles)
+		choices := []ui.Choice{{Key: 'a', Label: "allow"}}
+		if len(missing) > 0 && s.Ground != core.Harm && c.Posture != config.Strict {
+			choices = append(choices, ui.Choice{Key: 'g', Label: "grant " + strings.Join(missing, ", ")})
+		}
+		key, err := in.Choose(append(choices,
+			ui.Choice{Key: 'k', Label: "keep asking"}, ui.Choice{Key: 'd', Label: "deny"},
+			ui.Choice{Key: 'q', Label: "quit"}, ui.Choice{Key: 's', Label: "skip"})...)
+		if err != nil || key == 'q' {
+			return err
+		}
+		if err := in.settle(s, key, project, missing); err != nil {
+			return err
+		}
+	}
+	in.Gap()
+	in.Hint("that was all. To see your rules, run:", "rules")
+	return nil
+}
+
+func (in *invocation) settle(s *sighting, key byte, project string, bundles []string) error {
+	effects := map[byte]config.Effect{'a': config.Allow, 'k': config.Ask, 'd': config.Deny}
+	if why := tooLoose(s.Signature, &s.Ruling); key == 'a' && why != "" {
+		if yes, err := in.Confirm("This " + why + ", and the rule would cover every call like it. Allow it anyway?"); err != nil {
+			return err
+		} else if !yes {
+			key = 's'
+		}
+	}
+	switch key {
+	case 's':
+		in.Say("%s", ui.Faint("Skipped."))
+	case 'g':
+		if err := config.GrantBundles(in.machine.StateDir, project, bundles...); err != nil {
+			return err
+		}
+		in.Done("Granted %s %s", strings.Join(bundles, ", "), in.where(project))
+	default:
+		if err := in.saveRule(config.Rule{Match: s.Signature, Effect: effects[key], Project: project, AddedAt: in.now}); err != nil {
+			return err
+		}
+		in.Done("Added a rule to %s this %s", effects[key], in.where(project))
+	}
+	return nil
+}

@@ -1,0 +1,256 @@
+package command
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"leastgrant.example/leastgrant/cli/internal/ui"
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/agent"
+	"leastgrant.example/leastgrant/core/config"
+	"leastgrant.example/leastgrant/core/store"
+)
+
+const statusDays = 30
+
+func statusCommand() *cli.Command {
+	return &cli.Command{
+		Name: "status", Category: look, Usage: "show whether it is on, what it saved and what it has learned",
+		UsageText: "leastgrant status\nleastgrant status --all",
+		Flags:     []cli.Flag{everyProjectFlag()},
+		Action:    does(0, status),
+	}
+}
+
+type statusReport struct {
+	// On is true if some agent has a working hook and the posture is not observe.
+	On      bool           `json:"on"`
+	Agents  []agentStatus  `json:"agents"`
+	Posture config.Posture `json:"posture"`
+	Bundles []string       `json:"bundles"`
+	Rules   int            `json:"rules"`
+	Confine bool           `json:"confine"`
+	// Classifier is true if it is switched on.
+	Classifier bool     `json:"classifier"`
+	Problem    string   `json:"problem,omitempty"`
+	Warnings   []string `json:"warnings,omitempty"`
+	Project    string   `json:"project"`
+	// Calls are those of the last Days days.
+	Days     int             `json:"days"`
+	Calls    store.Totals    `json:"calls"`
+	Projects []projectStatus `json:"projects"`
+}
+
+type agentStatus struct {
+	Agent     string `json:"agent"`
+	Installed bool   `json:"installed"`
+	// Fault is what keeps an installed hook from working.
+	Fault string `json:"fault,omitempty"`
+
+	title string
+}
+
+type projectStatus struct {
+	Project string          `json:"project"`
+	Learned []core.Progress `json:"learned"`
+	Close   []core.Progress `json:"close"`
+	// Suggested can never be learned, and have earned the offer of a rule.
+	Suggested []core.Progress `json:"suggested"`
+	Refused   []core.Progress `json:"refused"`
+}
+
+func status(in *invocation) error {
+	c, filter := in.config(), in.ledgerFilter()
+	report := statusReport{
+		Agents: in.agentStatuses(), Posture: c.Posture, Bundles: orEmpty(c.Bundles), Confine: c.Confine, Classifier: c.Classifier,
+		Problem: c.Problem, Warnings: c.Warnings, Project: filter.Project, Days: statusDays, Projects: []projectStatus{},
+	}
+	report.On = c.Posture != config.Observe && slices.ContainsFunc(report.Agents, func(a agentStatus) bool { return a.Installed && a.Fault == "" })
+	for _, rule := range c.Rules {
+		if rule.InForce(in.project.Root, in.now) {
+			report.Rules++
+		}
+	}
+	var err error
+	filter.Since = in.now.Add(-statusDays * 24 * time.Hour)
+	if report.Calls, err = in.store.Totals(filter); err != nil {
+		in.stderr.Complain("warning", err.Error())
+	}
+	projects := []string{filter.Project}
+	if filter.Project == "" {
+		if projects, err = in.store.Projects(); err != nil {
+			in.stderr.Complain("warning", err.Error())
+		}
+	}
+	for _, project := range projects {
+		report.Projects = append(report.Projects, in.projectStatus(project))
+	}
+	if in.json {
+		return in.JSON(report)
+	}
+	in.showStatus(&report, &c)
+	return nil
+}
+
+func (in *invocation) agentStatuses() []agentStatus {
+	statuses := []agentStatus{}
+	place := agent.Place{Home: in.machine.Home, Project: in.project.Top}
+	for _, a := range agents() {
+		registered, err := a.Registered(place)
+		if len(registered) == 0 && err == nil && !a.Present(place.Home) {
+			continue
+		}
+		s := agentStatus{Agent: a.Name, title: a.Title, Installed: len(registered) > 0}
+		for _, finding := range a.Diagnose(place) {
+			if finding.Fault && s.Fault == "" && (s.Installed || err != nil) {
+				s.Fault = finding.Problem
+			}
+		}
+		statuses = append(statuses, s)
+	}
+	return statuses
+}
+
+func (in *invocation) projectStatus(project string) projectStatus {
+	none := []core.Progress{}
+	s := projectStatus{project, none, none, none, none}
+	progress, err := in.engine.Progress(project)
+	if err != nil {
+		in.stderr.Complain("warning", err.Error())
+	}
+	rules := config.Load(in.machine.StateDir, project, project).Rules
+	for _, p := range progress {
+		ruled := slices.ContainsFunc(rules, func(rule config.Rule) bool {
+			return rule.InForce(project, in.now) && core.Covers(rule.Match, p.Signature)
+		})
+		switch {
+		case ruled:
+		case p.Learned:
+			s.Learned = append(s.Learned, p)
+		case p.Why.Code == "gap.denied":
+			s.Refused = append(s.Refused, p)
+		case p.Why.Code == "suggest.rule":
+			s.Suggested = append(s.Suggested, p)
+		case p.Needed > 0 && p.Approvals > 0:
+			s.Close = append(s.Close, p)
+		}
+	}
+	slices.SortStableFunc(s.Close, func(a, b core.Progress) int { return (a.Needed - a.Approvals) - (b.Needed - b.Approvals) })
+	return s
+}
+
+func (in *invocation) showStatus(r *statusReport, c *config.Config) {
+	in.Gap()
+	switch {
+	case r.On:
+		in.Lead(ui.Good("✓"), "%s", ui.Strong("LeastGrant is on"))
+	case r.Posture == config.Observe:
+		in.Lead(ui.Careful("!"), "%s", ui.Strong("LeastGrant only observes, and stops nothing"))
+	default:
+		in.Lead(ui.Bad("✗"), "%s", ui.Strong("LeastGrant is guarding no agent"))
+	}
+	in.Gap()
+	for _, a := range r.Agents {
+		state := ui.Text("guarded")
+		if a.Fault != "" {
+			state = ui.F("%s %s", ui.Bad("not guarded:"), a.Fault)
+		} else if !a.Installed {
+			state = ui.Careful("not installed")
+		}
+		in.Fields(ui.Field{Label: a.title, Value: state})
+	}
+	bundles := strings.Join(r.Bundles, ", ")
+	if bundles == "" {
+		bundles = "none"
+	}
+	in.Fields(
+		ui.Field{Label: "posture", Value: ui.F("%s: %s", r.Posture, describePosture(r.Posture))},
+		ui.Field{Label: "bundles", Value: ui.F("%s", bundles)},
+		ui.Field{Label: "rules", Value: ui.F("%d in force here", r.Rules)},
+	)
+	if r.Confine {
+		in.Fields(ui.Field{Label: "confinement", Value: "on: local code that cannot be read runs confined"})
+	}
+	if r.Classifier {
+		in.Fields(ui.Field{Label: "classifier", Value: ui.F("on: %s", c.ClassifierSettings.Get("model").Text())})
+	}
+
+	in.showCalls(r, c.Ledger)
+	for _, project := range r.Projects {
+		in.showLearning(&project, r.Project == "")
+	}
+	in.Gap()
+	in.mentionUntrusted(c)
+	switch {
+	case slices.ContainsFunc(r.Agents, func(a agentStatus) bool { return a.Fault != "" }):
+		in.Hint("to see what to do about it, run:", "doctor")
+	case !slices.ContainsFunc(r.Agents, func(a agentStatus) bool { return a.Installed }):
+		in.Hint("to set it up, run:", "init")
+	case r.Calls.Asked+r.Calls.StoodAside > 0:
+		in.Hint("to settle what you are asked most, run:", append([]string{"review"}, globalIfNone(r.Project)...)...)
+	}
+}
+
+func (in *invocation) showCalls(r *statusReport, ledger bool) {
+	in.Heading("The last %d days %s", r.Days, in.where(r.Project))
+	total := callsIn(r.Calls)
+	if total == 0 {
+		if ledger {
+			in.Say("No calls yet.")
+		} else {
+			in.Say("Calls are not counted, since telemetry.ledger is false.")
+		}
+		return
+	}
+	row := func(n int, what string) []ui.Text {
+		return []ui.Text{ui.F("%*s", len(ui.Number(total))+2, ui.Number(n)), ui.Faint(ui.F("%3d%%", (200*n+total)/(2*total))), ui.F("%s", what)}
+	}
+	in.Table([][]ui.Text{
+		row(r.Calls.Allowed, "allowed with no prompt"),
+		row(r.Calls.StoodAside, "left to the agent's own rules"),
+		row(r.Calls.Asked, "asked about"),
+		row(r.Calls.Denied, "denied"),
+	})
+}
+
+func (in *invocation) showLearning(p *projectStatus, named bool) {
+	const most = 5
+	place := ""
+	if named {
+		place = " " + in.where(p.Project)
+	}
+	section := func(title string, list []core.Progress, remark func(*core.Progress) string) {
+		if len(list) == 0 {
+			return
+		}
+		in.Heading("%s%s", title, place)
+		for i := range list[:min(len(list), most)] {
+			in.Bullet("%s  %s", ui.Code(ui.Clip(list[i].Signature, 200)), ui.Faint(remark(&list[i])))
+		}
+		if len(list) > most {
+			in.Bullet("%s", ui.Faint("and "+ui.Number(len(list)-most)+" more, which --json shows"))
+		}
+	}
+	approved := func(p *core.Progress) string {
+		if p.Approvals == 0 {
+			return "ran " + ui.Count(p.Calls, "time")
+		}
+		return "approved " + ui.Count(p.Approvals, "time")
+	}
+	section("Learned", p.Learned, approved)
+	section("Close to being learned", p.Close, func(p *core.Progress) string {
+		if p.Approvals < p.Needed {
+			return ui.Number(p.Approvals) + " of " + ui.Count(p.Needed, "approval")
+		}
+		return p.Why.Text()
+	})
+	section("Never learned, but a rule could allow", p.Suggested, approved)
+	section("Refused", p.Refused, func(*core.Progress) string { return "" })
+	if !named && len(p.Learned)+len(p.Close)+len(p.Suggested)+len(p.Refused) == 0 {
+		in.Gap()
+		in.Say("Nothing has been learned here yet. What you keep approving stops being asked.")
+	}
+}

@@ -1,0 +1,188 @@
+package command
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"leastgrant.example/leastgrant/cli/internal/ui"
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/config"
+	"leastgrant.example/leastgrant/core/store"
+)
+
+// numberedWindow is how many of the latest calls a filtered trail reads in
+// full, to give them the numbers that why takes.
+const numberedWindow = 5000
+
+func trailCommand() *cli.Command {
+	return &cli.Command{
+		Name: "trail", Category: look, Usage: "list your agents' recent calls",
+		Description: "Lists the calls in this project, oldest first, with what the agent was told. " +
+			`"aside" means that LeastGrant gave no answer, so the agent's own rules decided.`,
+		UsageText: "leastgrant trail\nleastgrant trail --asked --since 7d\nleastgrant trail --all --agent claude-code --json",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "since", Value: "24h", Usage: "look back this `TIME`, such as 30m, 7d or 2w (default 24h)"},
+			&cli.IntFlag{Name: "limit", Aliases: []string{"n"}, Value: 40, Usage: "show at most `N` calls (default 40)"},
+			&cli.BoolFlag{Name: "asked", Usage: "leave out the calls that were allowed"},
+			&cli.StringFlag{Name: "agent", Usage: "only the calls of the agent with this `NAME`"},
+			everyProjectFlag(),
+		},
+		Action: does(0, trail),
+	}
+}
+
+func everyProjectFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "all", Usage: "in every project, not only this one"}
+}
+
+func (in *invocation) ledgerFilter() store.Filter {
+	if in.flags.Bool("all") {
+		return store.Filter{}
+	}
+	return store.Filter{Project: in.project.Root}
+}
+
+// A numberedEntry has the number that why takes, or 0 if it is too far back.
+type numberedEntry struct {
+	N int `json:"n,omitempty"`
+	store.Entry
+}
+
+func trail(in *invocation) error {
+	since, err := parseSpan("--since", in.flags.String("since"))
+	if err != nil {
+		return err
+	}
+	limit := in.flags.Int("limit")
+	if limit < 1 {
+		return usagef("--limit must be 1 or more")
+	}
+	filter := in.ledgerFilter()
+	filter.Since, filter.Asked, filter.Agent = in.now.Add(-since), in.flags.Bool("asked"), strings.ToLower(in.flags.String("agent"))
+	entries, err := in.latest(filter, limit)
+	if err != nil {
+		return err
+	}
+	if len(entries) == 0 && filter.Agent != "" && !slices.Contains(agentNames(), filter.Agent) {
+		return unknown("agent", filter.Agent, agentNames())
+	}
+	slices.Reverse(entries)
+	switch {
+	case in.json:
+		return in.JSON(orEmpty(entries))
+	case len(entries) == 0:
+		in.noCalls(filter, in.flags.String("since"))
+	default:
+		in.showTrail(entries, limit)
+	}
+	return nil
+}
+
+// latest returns the entries that match, newest first.
+func (in *invocation) latest(filter store.Filter, limit int) (entries []numberedEntry, err error) {
+	for entry, err := range in.store.Ledger(filter) {
+		if err != nil {
+			return nil, err
+		}
+		if entries = append(entries, numberedEntry{Entry: entry}); len(entries) == limit {
+			break
+		}
+	}
+	// The numbers count every call in the project, whatever the filter left out.
+	n, next := 0, 0
+	for entry, err := range in.store.Ledger(store.Filter{Project: filter.Project}) {
+		if n++; err != nil || next == len(entries) || n > max(numberedWindow, limit) {
+			return entries, err
+		}
+		if wanted := &entries[next]; entry.At.Equal(wanted.At) && entry.CallID == wanted.CallID && entry.Agent == wanted.Agent && entry.Display == wanted.Display {
+			wanted.N = n
+			next++
+		}
+	}
+	return entries, nil
+}
+
+func (in *invocation) showTrail(entries []numberedEntry, limit int) {
+	severalAgents := slices.ContainsFunc(entries, func(e numberedEntry) bool { return e.Agent != entries[0].Agent })
+	var rows [][]ui.Text
+	in.Gap()
+	for i, e := range entries {
+		var number, agent ui.Text
+		if e.N > 0 {
+			number = ui.Faint(ui.F("%3d", e.N))
+		}
+		if severalAgents {
+			agent = ui.Faint(e.Agent)
+		}
+		answer := ui.Verdict(e.Response)
+		// In the observe posture, what would have been stopped matters more than the silence.
+		if e.Response == string(core.StandAside) && (e.Decision != string(core.Ask) || e.Ground == string(core.Harm) || e.Ground == string(core.Disguised)) {
+			answer += ui.Faint(" (" + e.Decision + ")")
+		}
+		rows = append(rows, []ui.Text{number, ui.Faint(ui.F("%3s ago", ui.Span(in.now.Sub(e.At)))), agent, answer, ui.Clip(e.Display, longestDisplay)})
+		if last := i == len(entries)-1; last || entries[i+1].Project != e.Project {
+			if in.ledgerFilter().Project == "" {
+				in.Heading("%s", in.projectName(e.Project))
+			}
+			in.List(rows)
+			rows = nil
+		}
+	}
+	in.Gap()
+	if len(entries) == limit {
+		in.Say("%s", ui.Faint("These are the latest "+ui.Number(limit)+"; --limit shows more."))
+	}
+	if n := entries[len(entries)-1].N; n > 0 {
+		words := []string{"why", strconv.Itoa(n)}
+		if in.flags.Bool("all") {
+			words = append(words, "--all")
+		}
+		in.Hint("to have one explained, give its number:", words...)
+	}
+}
+
+func (in *invocation) projectName(root string) string {
+	if root == "" {
+		return "outside any project"
+	}
+	return in.short(root)
+}
+
+// noCalls says why there is nothing to show, and where to look next.
+func (in *invocation) noCalls(filter store.Filter, since string) {
+	in.Gap()
+	if !in.config().Ledger {
+		in.Say("There are no calls to show: telemetry.ledger is false in %s.", in.short(config.Path(in.machine.StateDir)))
+		return
+	}
+	if _, recorded, _ := in.nthEntry(store.Filter{}, 1); recorded == 0 {
+		in.Say("No calls have been recorded yet. They appear once a guarded agent uses a tool.")
+		in.Hint("to see which agents are guarded, run:", "status")
+		return
+	}
+	if since == "" {
+		in.Say("No calls have been recorded %s.", in.where(filter.Project))
+	} else {
+		in.Say("No calls %s match in the last %s.", in.where(filter.Project), since)
+	}
+	in.Hint("to look more widely, run:", "trail", "--all", "--since", "30d")
+}
+
+func callsIn(t store.Totals) int { return t.Allowed + t.Asked + t.Denied + t.StoodAside }
+
+// parseSpan reads a length of time such as 90m, 24h, 30d, 2w or 6mo.
+func parseSpan(flag, text string) (time.Duration, error) {
+	const day = 24 * time.Hour
+	units := map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day, "mo": 30 * day, "y": 365 * day}
+	lower := strings.ToLower(strings.TrimSpace(text))
+	number := strings.TrimRight(lower, "abcdefghijklmnopqrstuvwxyz")
+	count, err := strconv.ParseFloat(number, 64)
+	if span := count * float64(units[lower[len(number):]]); err == nil && span > 0 {
+		return time.Duration(min(span, float64(200*365*day))), nil
+	}
+	return 0, usagef("%s takes a length of time such as 30m, 24h, 7d, 2w or 6mo, not %q", flag, text)
+}

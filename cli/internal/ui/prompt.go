@@ -1,0 +1,87 @@
+package ui
+
+import (
+	"errors"
+	"os"
+	"unicode"
+
+	"golang.org/x/term"
+)
+
+// ErrInterrupted is returned by a prompt that was left with Ctrl-C or Ctrl-D.
+var ErrInterrupted = errors.New("interrupted")
+
+// Interactive reports whether a person can both see the screen and answer.
+func (s *Screen) Interactive() bool { return s.terminal && term.IsTerminal(int(os.Stdin.Fd())) }
+
+// A Choice is one answer to a prompt.
+type Choice struct {
+	Key   byte
+	Label string
+}
+
+// Choose waits for the key of one of the choices. Enter picks the last.
+func (s *Screen) Choose(choices ...Choice) (byte, error) {
+	var labels []Text
+	for _, choice := range choices {
+		// The spaces within a choice must not break.
+		labels = append(labels, Strong("["+string(choice.Key)+"]")+unbroken(" "+choice.Label))
+	}
+	s.Say("%s", Join(labels, "  "))
+
+	keyboard := int(os.Stdin.Fd())
+	cooked, err := term.MakeRaw(keyboard)
+	if err != nil {
+		return 0, err
+	}
+	defer term.Restore(keyboard, cooked) //nolint:errcheck // the terminal has gone
+	for {
+		key, err := readKey()
+		if err != nil {
+			return 0, err
+		}
+		for i, choice := range choices {
+			if unicode.ToLower(rune(key)) == rune(choice.Key) || i == len(choices)-1 && (key == '\r' || key == '\n') {
+				return choice.Key, nil
+			}
+		}
+	}
+}
+
+// readKey returns the next key, or 0 for one that sends a sequence: the up
+// arrow ends in "A", and must not be taken for it.
+func readKey() (byte, error) {
+	const ctrlC, ctrlD, escape = 3, 4, 27
+	var key [1]byte
+	if _, err := os.Stdin.Read(key[:]); err != nil || key[0] == ctrlC || key[0] == ctrlD {
+		return 0, ErrInterrupted
+	}
+	if key[0] != escape {
+		return key[0], nil
+	}
+	if next, err := readKey(); err != nil || next != '[' && next != 'O' {
+		return 0, err
+	}
+	for {
+		if last, err := readKey(); err != nil || last >= '@' {
+			return 0, err
+		}
+	}
+}
+
+func unbroken(label string) Text {
+	runes := []rune(F("%s", label))
+	for i, r := range runes {
+		if r == ' ' {
+			runes[i] = '\u00a0'
+		}
+	}
+	return Text(runes)
+}
+
+// Confirm asks a question, to which Enter answers no.
+func (s *Screen) Confirm(question string) (bool, error) {
+	s.Say("%s", Strong(question))
+	key, err := s.Choose(Choice{'y', "yes"}, Choice{'n', "no"})
+	return key == 'y', err
+}
