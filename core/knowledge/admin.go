@@ -118,8 +118,7 @@ var adminModule = Module{Describe: "services, schedules, disks, users and system
 
 // adminQuestions are the subcommands and flags with which the programs that
 // change a setting only show it.
-const adminQuestions = "status show list list-sessions list-timezones --status --assess --list --display --query --get --dns --proxy --print-path " +
-	"-listallhardwareports -listallnetworkservices -getinfo -getdnsservers"
+const adminQuestions = "status show list list-sessions list-timezones --status --assess --list --display --query --get --dns --proxy --print-path"
 
 func adminStatus(c *Call) {
 	switch program := c.Argv[0]; {
@@ -128,6 +127,7 @@ func adminStatus(c *Call) {
 		return
 	case len(c.Argv) <= 3 && hasField(adminQuestions, c.Argv[1]) && (len(c.Argv) == 2 || !strings.HasPrefix(c.Argv[2], "-")):
 	case len(c.Argv) == 2 && c.Argv[1] == "-p" && hasField("xcode-select ldconfig", program):
+	case len(c.Argv) <= 3 && program == "networksetup" && (strings.HasPrefix(c.Argv[1], "-get") || strings.HasPrefix(c.Argv[1], "-list")):
 	case c.Argv[1] == "-g" && program == "pmset":
 	default:
 		return

@@ -91,7 +91,8 @@ var filesModule = Module{Describe: "listing, creating, moving and deleting files
 	{Names: "rm grm", Does: action.DeleteFiles, Note: "deletes files", Style: OtherFlags, Operands: "DELETE...",
 		When: []Variant{{Flags: "-r -R --recursive", Note: "deletes folders and everything in them", Operands: "DELETETREE..."}}},
 	{Names: "unlink", Does: action.DeleteFiles, Note: "deletes a file", Operands: "DELETE"},
-	{Names: "rmdir", Does: action.DeleteFiles, Note: "deletes empty folders", Style: NoHarmfulFlags, Operands: "DELETE..."},
+	// However many empty folders go, nothing is lost, so this is no sweep.
+	{Names: "rmdir", Does: action.DeleteFiles, Note: "deletes empty folders", Style: NoHarmfulFlags, Operands: "WRITE..."},
 	{Names: "trash trash-put", Does: action.DeleteFiles, Note: "moves files to the trash", Flags: "-v --verbose -f -r -R -d -F -s", Operands: "DELETETREE...",
 		When: []Variant{{Flags: "-e", Traits: action.Irreversible, Note: "empties your trash"}}},
 	{Names: "trash-empty trash-rm", Does: action.DeleteFiles, Traits: action.Irreversible, Note: "deletes what is in your trash", Style: NoHarmfulFlags, Operands: "TEXT..."},

@@ -30,8 +30,11 @@ func filesTransfers(c *Call) []filesTransfer {
 		switch {
 		case c.Has("-T --no-target-directory"), target == "/dev/null":
 			asName, asFolder = true, false
-		case place.IsDir || strings.HasSuffix(target, "/") || len(sources) > 1:
-		case place.Exists || strings.LastIndexByte(path.Base(target), '.') > 0:
+		case strings.HasSuffix(target, "/") || target == ".":
+		case place.IsDir:
+			// These replace a link to a folder instead of following it.
+			asName = c.Has("-h --no-dereference") || c.Has("-n") && c.Has("-s --symbolic")
+		case len(sources) == 1 && (place.Exists || strings.LastIndexByte(path.Base(target), '.') > 0):
 			asName, asFolder = true, false
 		default:
 			asName = true

@@ -93,6 +93,8 @@ type Context struct {
 type Input struct {
 	// Connected is true if a pipe, a file or a here-document feeds it.
 	Connected bool
+	// Piped is true if that is certain to be a pipe, and not /dev/null, say.
+	Piped bool
 	// Text is the whole input, with holes, if the line shows it.
 	Text string
 	// Lines is the shape of each line, if that much is known.

@@ -144,7 +144,8 @@ func searchGrep(c *Call) {
 
 func searchRipgrep(c *Call) {
 	paths := searchPaths(c)
-	if len(paths) == 0 && (!c.Stdin.Connected || c.Has("--files")) {
+	// Fed from a device, it searches the working directory after all.
+	if len(paths) == 0 && (!c.Stdin.Piped && c.Stdin.Text == "" || c.Has("--files")) {
 		paths = []string{"."}
 	}
 	before := len(c.Touches)

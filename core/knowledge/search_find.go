@@ -29,6 +29,8 @@ type findReader struct {
 	starts []string
 	words  []string
 	depth  int
+	// followsLinks is true if what is found may lie outside the starts.
+	followsLinks bool
 	// acts is true once there is an action, which ends the implicit -print.
 	acts bool
 	// printed are the shapes of the printed paths; noisy, that more is printed.
@@ -38,7 +40,7 @@ type findReader struct {
 
 func findRefine(c *Call) {
 	c.Touches = nil
-	f := findReader{Call: c, words: c.Argv[1:]}
+	f := findReader{Call: c, words: c.Argv[1:], followsLinks: slices.Contains(c.Argv, "-follow")}
 	f.readStarts()
 	var names []string
 	for len(f.words) > 0 {
@@ -58,7 +60,9 @@ func findRefine(c *Call) {
 func (f *findReader) readStarts() {
 	for len(f.words) > 0 {
 		switch next := f.words[0]; {
-		case f.accept("-H -L -P -E -X -d -s -x -O1 -O2 -O3 --"):
+		case f.accept("-L"):
+			f.followsLinks = true
+		case f.accept("-H -P -E -X -d -s -x -O1 -O2 -O3 --"):
 		case f.accept("-f"):
 			f.starts = append(f.starts, f.value())
 		case strings.HasPrefix(next, "-") || next == "(" || next == "!":
@@ -200,15 +204,39 @@ func (f *findReader) readAction(primary string, names []string) {
 			f.Take(Text, f.value())
 		}
 	case "-delete":
-		f.Is(action.DeleteFiles, 0, "deletes every file that it finds")
-		for _, shape := range f.found(names) {
-			f.Touch(action.Delete, shape)
-		}
+		f.delete(names)
 	case "-exec", "-ok", "-execdir", "-okdir":
 		f.noisy = true
+		f.doubtLinks()
 		f.readCommand(strings.HasSuffix(primary, "dir"), names)
 	default:
 		f.Doubt("is given " + word.Show(primary) + ", a test that LeastGrant does not know")
+	}
+}
+
+func (f *findReader) delete(names []string) {
+	access, note := action.Delete, "deletes every file that it finds"
+	// As with rmdir, nothing is lost with an empty folder.
+	if tests := f.Argv[1 : len(f.Argv)-len(f.words)-1]; findOnlyEmptyFolders(tests[min(len(f.starts), len(tests)):]) {
+		access, note = action.Write, "deletes the empty folders that it finds"
+	}
+	f.Is(action.DeleteFiles, 0, note)
+	f.doubtLinks()
+	for _, shape := range f.found(names) {
+		f.Touch(access, shape)
+	}
+}
+
+func findOnlyEmptyFolders(tests []string) bool {
+	if len(tests) > 0 && tests[0] == "-depth" {
+		tests = tests[1:]
+	}
+	return slices.Equal(tests, []string{"-type", "d", "-empty"}) || slices.Equal(tests, []string{"-empty", "-type", "d"})
+}
+
+func (f *findReader) doubtLinks() {
+	if f.followsLinks {
+		f.Doubt("acts on files behind links, which may lead anywhere")
 	}
 }
 

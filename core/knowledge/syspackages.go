@@ -78,7 +78,7 @@ func systemPackagesByFlag(c *Call) {
 	if c.Argv[0] == "rpm" {
 		looks = c.Has("-q --query") && filesOnlyFlags(c, "-q --query -a -i -l -f -p -R -c -d --requires --provides --whatprovides --changelog")
 	} else {
-		looks = c.Has("-Q --query") && filesOnlyFlags(c, "-Q --query -i -l -o -s -q -e -m -d -t -u") ||
+		looks = c.Has("-Q --query -F") && filesOnlyFlags(c, "-Q --query -F -i -l -o -s -q -e -m -d -t -u") ||
 			c.Has("-S") && c.Has("-s -i") && filesOnlyFlags(c, "-S -s -i -q")
 	}
 	if looks {

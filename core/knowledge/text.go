@@ -202,6 +202,9 @@ func textDate(c *Call) {
 			c.Is(action.Process, action.ChangesMachine, "sets this machine's clock")
 		}
 	}
+	if len(c.Touches) > 0 {
+		c.Prints = ""
+	}
 }
 
 // textDateShape returns what a format prints, if all its fields are tokens.

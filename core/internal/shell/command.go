@@ -186,7 +186,7 @@ func (r *reader) notePrinted(deed *assess.Deed, view *assess.View, w *world, f f
 	}
 	text, lines := printed(deed.Argv, w, f.stdin), deed.Prints
 	// These print exactly one line unless they fail, which they do not here.
-	if lines != "" && (name == "dirname" || name == "basename" ||
+	if lines != "" && (name == "dirname" || name == "basename" || name == "date" || name == "gdate" ||
 		glob.Any("mktemp git realpath readlink", name) && path.IsAbs(lines) && !strings.Contains(lines, word.Below) && view.Place(path.Dir(lines)).IsDir) {
 		text = lines + "\n"
 	}

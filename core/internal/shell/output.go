@@ -51,7 +51,7 @@ func (o *output) mayNotRun() {
 }
 
 func (o *output) input() knowledge.Input {
-	input := knowledge.Input{Connected: true, Lines: o.lines, Downloaded: o.downloaded}
+	input := knowledge.Input{Connected: true, Piped: true, Lines: o.lines, Downloaded: o.downloaded}
 	if !o.vague {
 		input.Text = o.text
 	}
