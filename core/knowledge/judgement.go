@@ -93,7 +93,7 @@ type Context struct {
 type Input struct {
 	// Connected is true if a pipe, a file or a here-document feeds it.
 	Connected bool
-	// Piped is true if that is certain to be a pipe, and not /dev/null, say.
+	// Piped is true if that is certain to be a pipe or a here-document, and not /dev/null, say.
 	Piped bool
 	// Text is the whole input, with holes, if the line shows it.
 	Text string

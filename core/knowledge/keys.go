@@ -34,7 +34,7 @@ var keysModule = Module{Describe: "password stores, keys and certificates", Prog
 				Does: action.Inspect, Note: "lists your keys", Operands: "TEXT..."},
 			{Flags: "--verify --show-keys --list-packets --dearmor", Does: action.ReadFiles, Note: "checks a signature or a public key", Operands: "READ..."},
 		}},
-	{Names: "age sops", Does: action.ReadSecret, Traits: action.Secret, Note: "encrypts or decrypts secrets", Style: OtherFlags, Operands: "NAME..."},
+	{Names: "age", Does: action.ReadSecret, Traits: action.Secret, Note: "encrypts or decrypts secrets", Style: OtherFlags, Operands: "NAME..."},
 	{Names: "ssh-keygen", Does: action.WriteFiles, Traits: action.Secret, Note: "creates or changes a private key",
 		Flags: "-q -t=TEXT -b=TEXT -C=TEXT -E=TEXT -v -f=NAME -N=SECRET -P=SECRET", Refine: keysSSH,
 		When: []Variant{
