@@ -48,6 +48,8 @@ type Findings struct {
 
 	Touches []Touch
 	Runs    []Run
+	// Evaluates is true if it runs text that cannot be seen as code.
+	Evaluates bool
 	// Imports are the top-level modules that a Python program names.
 	Imports []string
 }
