@@ -52,6 +52,8 @@ type Findings struct {
 	Evaluates bool
 	// Imports are the top-level modules that a Python program names.
 	Imports []string
+	// Required are the JSON files that a JavaScript program loads as modules.
+	Required []string
 }
 
 // A Touch is a path as the program spells it, and what is done to it.
@@ -101,7 +103,7 @@ func (f *Findings) touch(access action.Access, path string) {
 	switch {
 	case !word.Bounded(path) || strings.ContainsRune(path, 0):
 		f.doubt(doubtPath)
-	case path == "" || isStandardStream(path) || slices.Contains(f.Touches, touch):
+	case path == "" || isStandardStream(touch) || slices.Contains(f.Touches, touch):
 	case len(f.Touches) == maxEffects:
 		f.doubt(doubtSize)
 	default:
@@ -109,8 +111,9 @@ func (f *Findings) touch(access action.Access, path string) {
 	}
 }
 
-func isStandardStream(path string) bool {
-	return path == "/dev/stdin" || path == "/dev/stdout" || path == "/dev/stderr" || path == "/dev/null"
+func isStandardStream(t Touch) bool {
+	return t.Access == action.Read && in("/dev/stdin /dev/null", t.Path) ||
+		t.Access == action.Write && in("/dev/stdout /dev/stderr /dev/null", t.Path)
 }
 
 // run records a command. Its surroundings (folder, environment, input) are out

@@ -151,7 +151,9 @@ func (p *pythonReader) importStatement(s stretch, keyword int) {
 		} else {
 			full = prefix + name
 		}
-		if earlier, ok := p.aliases[name]; ok && earlier != full || in(pythonGuardedBuiltins+" "+pythonLookingBuiltins, name) {
+		// An import that is never reached would leave a builtin under its name.
+		builtin := in(pythonGuardedBuiltins+" "+pythonRefusedBuiltins+" "+pythonLookingBuiltins, name) || strings.HasPrefix(name, "__")
+		if earlier, ok := p.aliases[name]; ok && earlier != full || builtin {
 			p.doubtName(name)
 		}
 		p.aliases[name] = full

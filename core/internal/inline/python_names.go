@@ -84,8 +84,10 @@ func pythonMembers(module string) string {
 		return "getcwd cpu_count getpid urandom sep linesep name"
 	case "os.path":
 		return "join basename dirname splitext split abspath relpath normpath realpath expanduser isabs sep"
-	case "pathlib", "shutil":
-		return "Error"
+	case "pathlib":
+		return "PurePath PurePosixPath"
+	case "shutil":
+		return "which get_terminal_size"
 	case "platform":
 		return "python_version system machine release"
 	case "pprint":

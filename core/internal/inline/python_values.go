@@ -21,6 +21,9 @@ func (p *pythonReader) eval(s stretch) value {
 		if at := p.find(s, "if"); at < s.to {
 			return p.eval(stretch{s.from, at}).or(p.eval(stretch{p.find(s, "else") + 1, s.to}))
 		}
+		if p.find(s, "or and not in is yield == != < > <= >= | & ^ << >> - % // @") < s.to {
+			return unknown()
+		}
 		if p.find(s, "+") < s.to {
 			return p.fold(p.split(s, "+"), concatenate)
 		}
@@ -184,7 +187,7 @@ func (p *pythonReader) table(s stretch) value {
 
 // argument returns what a call passes at a position or by keyword.
 func (p *pythonReader) argument(call, position int, keyword string, otherwise value) value {
-	if p.steps > maxSteps || p.find(p.inside(call), "lambda for") < p.tokens[call].partner && position > 0 {
+	if p.steps > maxSteps || p.find(p.inside(call), "lambda for") < p.tokens[call].partner {
 		return unknown()
 	}
 	for i, part := range p.split(p.inside(call), ",") {

@@ -19,6 +19,8 @@ type Setting struct {
 	Home, Dir string
 	// File is the absolute path of the script, if the program is in one.
 	File string
+	// Backquotes is true if the language runs what stands between them.
+	Backquotes bool
 
 	// nesting counts the evals around the program.
 	nesting int
@@ -121,11 +123,14 @@ func (r *reader) expandHome(name string) string {
 	}
 }
 
-func (r *reader) absolute(name string) string {
+func (r *reader) absolute(name string) string { return cleanPath(joinPath(r.Dir, name)) }
+
+// cleanPath tidies a path, unless that could swallow a hole.
+func cleanPath(name string) string {
 	if !word.Known(name) && strings.Contains(name, "..") {
 		return word.Any
 	}
-	return path.Clean(joinPath(r.Dir, name))
+	return path.Clean(name)
 }
 
 // variableValue returns the value of the environment variable with this name.

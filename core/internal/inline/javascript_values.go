@@ -1,0 +1,241 @@
+package inline
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+
+	"leastgrant.example/leastgrant/core/word"
+)
+
+// jsLiteral returns the value of a string literal.
+func jsLiteral(e js.IExpr) (string, bool) {
+	if literal, ok := e.(*js.LiteralExpr); ok && literal.TokenType == js.StringToken {
+		return unquote(literal.Data), true
+	}
+	return "", false
+}
+
+func unquote(quoted []byte) string { return unescape(string(quoted[1 : len(quoted)-1])) }
+
+// jsIndex returns the value of a small whole number.
+func jsIndex(e js.IExpr) (int, bool) {
+	literal, ok := e.(*js.LiteralExpr)
+	if !ok || len(literal.Data) != 1 {
+		return 0, false
+	}
+	n, err := strconv.Atoi(string(literal.Data))
+	return n, err == nil
+}
+
+func jsProperty(dot *js.DotExpr) string { return dot.Y.String() }
+
+// jsKey returns the name of a property in a literal or a pattern.
+func jsKey(key *js.PropertyName) string {
+	if key == nil || key.IsComputed() {
+		return word.Any
+	}
+	if name, ok := jsLiteral(&key.Literal); ok {
+		return name
+	}
+	return string(key.Literal.Data)
+}
+
+// host returns the qualified name of the host object or module that e stands
+// for, or "" if e is an ordinary value.
+func (r *jsReader) host(e js.IExpr, depth int) string {
+	if depth > 8 {
+		return ""
+	}
+	switch e := e.(type) {
+	case *js.Var:
+		return r.global(e)
+	case *js.DotExpr:
+		owner := r.host(e.X, depth+1)
+		if owner == "" || jsIsPlain(owner) || strings.HasPrefix(owner, "process.env.") {
+			return ""
+		}
+		return jsMember(owner, jsProperty(e))
+	case *js.CallExpr:
+		switch r.host(e.X, depth+1) {
+		case "require":
+			if specifier, ok := jsLiteral(jsArgument(e, 0)); ok && word.Known(specifier) && !strings.HasSuffix(specifier, ".json") {
+				return jsModule(specifier)
+			}
+		case "process.stdin.on", "process.stdin.once", "process.stdin.setEncoding", "process.stdin.resume":
+			return "process.stdin"
+		}
+	}
+	return ""
+}
+
+func jsMember(owner, member string) string {
+	if owner == "fs" && member == "promises" {
+		return owner
+	}
+	return owner + "." + member
+}
+
+// global returns what a name stands for, unless it is plain or the program's own.
+func (r *jsReader) global(v *js.Var) string {
+	for v.Link != nil {
+		v = v.Link
+	}
+	name := string(v.Data)
+	if alias := r.aliases[name]; alias != "" {
+		return alias
+	}
+	scoped := v.Decl == js.LexicalDecl || v.Decl == js.ArgumentDecl || v.Decl == js.CatchDecl
+	if scoped || in(jsPlainGlobals, name) || r.variables[name] != nil && !mayBeHostGlobal(name) {
+		return ""
+	}
+	return name
+}
+
+func mayBeHostGlobal(name string) bool {
+	return in(jsHostGlobals, name) || name[0] == '_' || name[0] < 'a' && name != strings.ToUpper(name)
+}
+
+// jsArgument returns an argument, or nil if there is none or it cannot be told.
+func jsArgument(call *js.CallExpr, position int) js.IExpr {
+	for i, arg := range call.Args.List {
+		if arg.Rest {
+			break
+		} else if i == position {
+			return arg.Value
+		}
+	}
+	return nil
+}
+
+// eval works out what an expression may be.
+func (r *jsReader) eval(e js.IExpr) value {
+	return r.evaluate(func() value {
+		switch name := r.host(e, 0); {
+		case name == "process.argv":
+			return arguments(r.Args)
+		case name == "process.env.HOME":
+			return text(r.Home)
+		case name == "__dirname" && r.File != "":
+			return text(path.Dir(r.File))
+		case name != "":
+			return unknown()
+		}
+		return r.compute(e)
+	})
+}
+
+func (r *jsReader) compute(e js.IExpr) value {
+	switch e := e.(type) {
+	case *js.Var:
+		return r.valueOf(r.variables[string(e.Name())])
+	case *js.LiteralExpr:
+		if s, ok := jsLiteral(e); ok {
+			return text(s)
+		} else if js.IsNumeric(e.TokenType) {
+			return number()
+		}
+	case *js.GroupExpr:
+		return r.eval(e.X)
+	case *js.CondExpr:
+		return r.eval(e.X).or(r.eval(e.Y))
+	case *js.TemplateExpr:
+		if e.Tag == nil {
+			return r.template(e)
+		}
+	case *js.BinaryExpr:
+		return r.binary(e)
+	case *js.ArrayExpr:
+		var items []value
+		for _, item := range e.List {
+			if items = append(items, r.eval(item.Value)); item.Spread {
+				return unknown()
+			}
+		}
+		return collection(listKind, items...)
+	case *js.IndexExpr:
+		if n, ok := jsIndex(e.Y); ok {
+			return jsItem(r.eval(e.X), n)
+		}
+	case *js.CallExpr:
+		return r.result(e)
+	}
+	return unknown()
+}
+
+// jsItem returns an item of an array. Past the end, it is undefined.
+func jsItem(array value, n int) value {
+	for _, c := range array {
+		if c.kind == listKind && n >= len(c.items) {
+			return unknown()
+		}
+	}
+	return array.at(n)
+}
+
+func (r *jsReader) template(e *js.TemplateExpr) value {
+	all := text("")
+	for _, part := range e.List {
+		all = all.followed(text(unquote(part.Value[:len(part.Value)-1]))).followed(r.eval(part.Expr))
+	}
+	return all.followed(text(unquote(e.Tail)))
+}
+
+func (r *jsReader) binary(e *js.BinaryExpr) value {
+	switch e.Op {
+	case js.AddToken:
+		left, right := r.eval(e.X), r.eval(e.Y)
+		if left.is(numberKind) && right.is(numberKind) {
+			return number()
+		}
+		return left.followed(right)
+	case js.OrToken, js.NullishToken:
+		return r.eval(e.X).or(r.eval(e.Y))
+	case js.SubToken, js.MulToken, js.DivToken, js.ModToken:
+		return number()
+	default:
+		return unknown()
+	}
+}
+
+// result returns what a call gives back.
+func (r *jsReader) result(call *js.CallExpr) value {
+	parts := func(start string, join func(a, b string) string) value {
+		all := text(start)
+		for i := range call.Args.List {
+			all = combine(all, r.eval(jsArgument(call, i)), textKind, join)
+		}
+		return all.change(textKind, cleanPath)
+	}
+	switch r.host(call.X, 0) {
+	case "path.join":
+		return parts("", func(dir, name string) string {
+			if dir == "" {
+				return name
+			}
+			return dir + "/" + name
+		})
+	case "path.resolve":
+		return parts(r.Dir, joinPath)
+	case "path.dirname":
+		return r.eval(jsArgument(call, 0)).whenKnown(textKind, func(name string) string {
+			if name != path.Clean(name) {
+				return word.Any
+			}
+			return path.Dir(name)
+		})
+	case "os.homedir":
+		return text(r.Home)
+	case "process.cwd":
+		return text(r.Dir)
+	case "fs.readdirSync":
+		return collection(bagKind, text(word.Below))
+	case "process.argv.slice":
+		if n, ok := jsIndex(jsArgument(call, 0)); ok && len(call.Args.List) == 1 {
+			return arguments(r.Args).from(n)
+		}
+	}
+	return unknown()
+}
