@@ -1,6 +1,8 @@
 package knowledge
 
 import (
+	"strings"
+
 	"leastgrant.example/leastgrant/core/action"
 	"leastgrant.example/leastgrant/core/internal/inline"
 	"leastgrant.example/leastgrant/core/word"
@@ -12,7 +14,31 @@ type language string
 const (
 	languagePython     language = "Python"
 	languageJavaScript language = "JavaScript"
+	languagePerl       language = "Perl"
+	languageRuby       language = "Ruby"
+	languagePHP        language = "PHP"
+	languageLua        language = "Lua"
+	languageR          language = "R"
+	languageWindows    language = "PowerShell or cmd"
 )
+
+// read reads source. file is the script that holds it, if any.
+func (lang language) read(c *Call, source, file string, args []string) inline.Findings {
+	setting := inline.Setting{Args: args, File: file, Home: c.Files.Place("~").Path, Dir: c.Files.Place(c.Path(".")).Path,
+		Backquotes: lang == languagePerl || lang == languageRuby || lang == languagePHP}
+	switch lang {
+	case languagePython:
+		return inline.Python(source, setting)
+	case languageJavaScript:
+		return inline.JavaScript(source, setting)
+	case languagePerl:
+		return inline.Perl(source, setting)
+	case languageWindows:
+		return inline.WindowsShell(source)
+	default:
+		return inline.Skim(source, setting)
+	}
+}
 
 // runScriptFile judges a call that runs the script at path. The caller gives
 // the script's arguments their role.
@@ -27,14 +53,103 @@ func runScriptFile(c *Call, path string, lang language) {
 	default:
 		c.Is(action.LocalCode, c.Traits, "runs a "+string(lang)+" script from a temporary folder")
 	}
-	c.Files.Read(c.Path(path))
+	takeScriptHarm(c, path, lang)
 }
 
-// runInlineJavaScript judges a call that runs source.
-func runInlineJavaScript(c *Call, source string) {
-	c.Texts = append(c.Texts, source)
-	c.Is(action.LocalCode, c.Traits, "runs JavaScript that is given on the command line")
+// takeScriptHarm adds the harm that is plain in a script's text. A project's
+// own code may use the project's settings, credentials and services.
+func takeScriptHarm(c *Call, path string, lang language) {
+	source, ok := c.Files.Read(c.Path(path))
+	if !ok {
+		return
+	}
+	// Its arguments are left out of sight, since they are judged by themselves.
+	found := lang.read(c, source, c.Files.Place(c.Path(path)).Path, []string{word.Split})
+	own, scope := c.Does == action.ProjectCode, Separately
+	if own {
+		scope = InProjectTask
+		if found.Traits &^= action.Secret | action.Sends | action.Online; found.Traits == 0 {
+			found.Harm = ""
+		}
+	}
+	for _, touch := range found.Touches {
+		place := c.Files.Place(c.Path(touch.Path))
+		if touch.Access.Changes() || place.Role.Has(action.Credential) && (!own || place.Zone != action.Project) {
+			c.Touch(touch.Access, touch.Path)
+		}
+	}
+	takeRunsAndHarm(c, found, scope)
 }
+
+// runScript judges a script and its arguments.
+func runScript(c *Call, operands []string, lang language) {
+	runScriptFile(c, operands[0], lang)
+	takeScriptArguments(c, operands[1:])
+}
+
+func takeScriptArguments(c *Call, args []string) {
+	for _, arg := range args {
+		c.takeStray(arg)
+	}
+}
+
+// runInline judges a call that runs source, which sees args as its arguments.
+func runInline(c *Call, source string, lang language, args ...string) inline.Findings {
+	c.Texts = append(c.Texts, source)
+	if isAllHole(source) {
+		c.Is(action.LocalCode, c.Traits|action.Disguised, "runs code that cannot be seen")
+		return inline.Findings{Doubt: c.Note}
+	}
+	c.Is(action.ReadFiles, c.Traits, "runs "+string(lang)+" that only reads and computes")
+	found := lang.read(c, source, "", args)
+	takeFindings(c, found)
+	if found.Evaluates && c.Stdin.Downloaded {
+		c.Also(action.RunsDownload, "runs code straight from a download")
+	}
+	if found.Doubt != "" && len(args) > 0 {
+		takeScriptArguments(c, args[1:])
+	}
+	return found
+}
+
+func isAllHole(source string) bool {
+	return !word.Known(source) && strings.Trim(word.Show(source), "… \t\n") == ""
+}
+
+// runInlineJavaScript judges a call that runs source, without its arguments.
+func runInlineJavaScript(c *Call, source string) {
+	runJavaScript(c, source, word.Split)
+}
+
+func runJavaScript(c *Call, source string, args ...string) {
+	for _, name := range runInline(c, source, languageJavaScript, args...).Required {
+		// If the file is missing, or is a link, require finds code instead.
+		place := c.Files.Place(c.Path(name))
+		if !strings.HasSuffix(place.Path, ".json") || place.IsDir ||
+			!place.Exists && (isReadable(c, name+".js") || isReadable(c, name+"/index.js") || c.Files.Place(c.Path(name+".node")).Exists) {
+			c.Doubt("loads code by a name that looks like a JSON file's")
+		}
+	}
+}
+
+// isReadable reports whether a small file exists. If the same request writes
+// it, the call becomes disguised.
+func isReadable(c *Call, path string) bool {
+	_, ok := c.Files.Read(c.Path(path))
+	return ok
+}
+
+// runOperands judges an interpreter that is given no code by a flag: its first
+// operand is a script, and without one it reads its input.
+func runOperands(c *Call, lang language) {
+	if len(c.Operands) > 0 && !isStdin(c.Operands[0]) {
+		runScript(c, c.Operands, lang)
+	} else if source, ok := programOnStdin(c); ok {
+		runInline(c, source, lang, c.Operands...)
+	}
+}
+
+func isStdin(path string) bool { return path == "-" || path == "/dev/stdin" }
 
 // takeFindings adds what a program does to the call that runs it. The call is
 // already judged as if the program only computed.
@@ -49,11 +164,15 @@ func takeFindings(c *Call, found inline.Findings) {
 			c.Is(action.WriteFiles, c.Traits, "runs code that writes files")
 		}
 	}
-	for _, run := range found.Runs {
-		c.Run(Run{Shell: run.Shell, Argv: run.Argv, Scope: Separately})
-	}
 	if found.Doubt != "" {
 		c.Is(action.LocalCode, c.Traits, found.Doubt)
+	}
+	takeRunsAndHarm(c, found, Separately)
+}
+
+func takeRunsAndHarm(c *Call, found inline.Findings, scope Scope) {
+	for _, run := range found.Runs {
+		c.Run(Run{Shell: run.Shell, Argv: run.Argv, Scope: scope})
 	}
 	if c.Traits |= found.Traits; found.Harm != "" {
 		c.Note = found.Harm
@@ -63,7 +182,7 @@ func takeFindings(c *Call, found inline.Findings) {
 // programInFile returns the text of a program that is kept at path, which may
 // be "-". If it cannot be read, the call is judged accordingly.
 func programInFile(c *Call, path string) (text string, ok bool) {
-	if path == "-" || path == "/dev/stdin" {
+	if isStdin(path) {
 		return programOnStdin(c)
 	}
 	c.Touch(action.Load, path)
@@ -81,7 +200,7 @@ func programOnStdin(c *Call) (text string, ok bool) {
 		c.Is(action.LocalCode, c.Traits|action.RunsDownload, "runs code straight from a download")
 	case !c.Stdin.Connected:
 		startsSession(c)
-	case c.Stdin.Text == "" || word.MayBeFlag(c.Stdin.Text) && len(word.Show(c.Stdin.Text)) <= len("…\n"):
+	case c.Stdin.Text == "" || isAllHole(c.Stdin.Text):
 		c.Is(action.LocalCode, c.Traits|action.Disguised, "runs code from its input, which cannot be seen")
 	default:
 		return c.Stdin.Text, true

@@ -26,6 +26,8 @@ var modules = []*Module{
 
 	// Interpreters.
 	&textProgramsModule,
+	&pythonInterpreterModule,
+	&interpretersModule,
 
 	// Version control, the network and coding agents.
 	&gitModule,

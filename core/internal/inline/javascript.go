@@ -64,7 +64,7 @@ type jsReader struct {
 	// bound holds the nodes whose names are already accounted for.
 	bound map[js.INode]bool
 	// shown holds the expressions whose value is only printed, tested or replaced.
-	shown   map[js.INode]bool
+	shown map[js.INode]bool
 	// targets holds the expressions that are assigned to or deleted.
 	targets map[js.INode]bool
 	checker *jsVisitor

@@ -88,6 +88,8 @@ func (r *jsReader) global(v *js.Var) string {
 		return alias
 	}
 	scoped := v.Decl == js.LexicalDecl || v.Decl == js.ArgumentDecl || v.Decl == js.CatchDecl
+	// The names that matter most are the host's whatever the scopes seem to say.
+	scoped = scoped && !in("eval Function global globalThis process require child_process fs vm", name)
 	if scoped || in(jsPlainGlobals, name) || r.variables[name] != nil && !mayBeHostGlobal(name) {
 		return ""
 	}

@@ -1,0 +1,226 @@
+package knowledge
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/inline"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+var pythonInterpreterModule = Module{Describe: "the Python interpreter", Programs: []Command{
+	{Names: "python python2 python2.7 python3 python3.7 python3.8 python3.9 python3.10 python3.11 python3.12 python3.13 " +
+		"python3.14 python3.15 pypy pypy3",
+		Does: action.LocalCode, Note: "runs Python", Style: FlagsFirst, Operands: "NAME...", Refine: pythonRefine,
+		Flags: "-c -m -b -B -E -I -O -P -q -s -S -u -v -V -h -W=TEXT -X=TEXT"},
+}}
+
+// pythonRunnable describes the standard library's modules, and a few others,
+// that are only ever run with -m.
+var pythonRunnable = []Command{
+	{Names: "json.tool json", Does: action.ReadFiles, Note: "checks and prints JSON", Operands: "READ WRITE",
+		Flags: "--sort-keys --no-ensure-ascii --json-lines --indent=TEXT --tab --no-indent --compact"},
+	{Names: "unittest", Does: action.Test, Note: "runs the project's tests", Operands: "LOAD...",
+		Flags: "-v -q -f -c -b --verbose --quiet --failfast --catch --buffer --locals --durations=TEXT -k=TEXT -p=TEXT " +
+			"--pattern=TEXT -s=LOAD --start-directory=LOAD -t=LOAD --top-level-directory=LOAD"},
+	{Names: "doctest", Does: action.Test, Note: "runs the examples in documentation", Flags: "-v -f -o=TEXT", Operands: "LOAD..."},
+	{Names: "py_compile compileall", Does: action.Build, Note: "compiles Python files without running them",
+		Flags: "-q -f -l -b -j=TEXT -x=TEXT -r=TEXT --quiet", Operands: "USE..."},
+	{Names: "build", Does: action.Build, Note: "builds the project's package", Operands: "LOAD",
+		Flags: "-s -w -n -x -v --sdist --wheel --no-isolation --skip-dependency-check --verbose -o=WRITETREE --outdir=WRITETREE"},
+	{Names: "venv", Does: action.Build, Note: "creates a virtual environment", Operands: "WRITETREE...",
+		Flags: "--system-site-packages --symlinks --copies --upgrade --without-pip --prompt=TEXT",
+		When: []Variant{
+			{Flags: "--clear", Note: "empties a folder and creates a virtual environment in it", Does: action.DeleteFiles, Operands: "DELETETREE..."},
+			{Flags: "--upgrade-deps", Note: "creates a virtual environment and updates pip in it", Does: action.Packages},
+		}},
+	{Names: "ensurepip", Does: action.Packages, Note: "installs pip", Flags: "-U --upgrade --default-pip"},
+	{Names: "site sysconfig platform", Does: action.Inspect, Note: "prints how Python is set up", Flags: "--user-site --user-base"},
+	{Names: "http.server", Does: action.Process, Traits: action.Online, Note: "serves a folder over HTTP", Operands: "TEXT",
+		Flags: "-b=TEXT --bind=TEXT -d=DIR --directory=DIR -p=TEXT --protocol=TEXT", Refine: pythonServe},
+}
+
+const (
+	// pythonTools have a command of the same name, with "-" for "_".
+	pythonTools = "pip pipx pipenv poetry pdm hatch uv flit twine virtualenv pip_audit pytest tox nox coverage mypy pyright " +
+		"ruff black isort flake8 pylint pycodestyle pydocstyle pyflakes autopep8 yapf bandit codespell yamllint pre_commit " +
+		"mkdocs flask uvicorn gunicorn celery alembic streamlit jupyter maturin"
+
+	// pythonAlwaysImported are the standard modules that json, re or the
+	// printing of an error import, and pythonAlsoImported those that the other
+	// understood modules do. A file with such a name would be run instead.
+	pythonAlwaysImported = "collections contextlib copyreg enum functools keyword linecache operator re reprlib textwrap " +
+		"token tokenize traceback types warnings"
+	pythonAlsoImported = "_strptime annotationlib argparse ast base64 binascii bisect bz2 calendar copy dataclasses datetime " +
+		"decimal dis fnmatch fractions gettext glob hashlib heapq hmac importlib inspect ipaddress locale lzma math ntpath " +
+		"numbers opcode platform random shutil string struct typing urllib weakref zlib"
+)
+
+func pythonServe(c *Call) { c.Touch(action.Search, ".") }
+
+func pythonRefine(c *Call) {
+	pythonEndFlags(c)
+	if strings.Contains(strings.Join(c.Values("-W"), ""), ".") || slices.ContainsFunc(c.Values("-X"), func(option string) bool {
+		return !hasField("dev utf8 utf8=1 importtime faulthandler tracemalloc", option)
+	}) {
+		c.Doubt("is given an option that can load other code")
+	}
+	switch operands := c.Operands; {
+	case c.Has("-V -h"):
+		c.Is(action.Inspect, 0, "prints its version or its help")
+	case c.Has("-c") && len(operands) > 0:
+		runPython(c, operands[0], append([]string{"-c"}, operands[1:]...))
+	case c.Has("-m") && len(operands) > 0:
+		runPythonModule(c, operands)
+	case len(operands) == 0 || isStdin(operands[0]):
+		if source, ok := programOnStdin(c); ok {
+			runPython(c, source, operands)
+		}
+	case path.Base(operands[0]) == "manage.py" && c.Files.Place(operands[0]).Zone == action.Project:
+		c.Touch(action.Load, operands[0])
+		isReadable(c, operands[0])
+		runsAs(c, "django-admin", operands[1:])
+	default:
+		runScript(c, operands, languagePython)
+		if path.Base(operands[0]) == "setup.py" && slices.Contains(operands, "upload") {
+			c.Is(action.Publish, c.Traits|action.Opaque, "publishes the package")
+		}
+	}
+}
+
+// pythonEndFlags rereads the call so that nothing after -c or -m is a flag.
+func pythonEndFlags(c *Call) {
+	for i := 1; i < len(c.Argv); i++ {
+		arg := c.Argv[i]
+		if len(arg) < 2 || arg[0] != '-' || arg[1] == '-' {
+			return
+		}
+		switch at := strings.IndexAny(arg, "cmWX"); {
+		case at < 0:
+		case arg[at] == 'c' || arg[at] == 'm':
+			argv := append(slices.Clone(c.Argv[:i]), arg[:at+1], "--")
+			if attached := arg[at+1:]; attached != "" {
+				argv = append(argv, attached)
+			}
+			c.reread(append(argv, c.Argv[i+1:]...))
+			return
+		case at == len(arg)-1:
+			i++
+		}
+	}
+}
+
+// runsAs judges the call as the program that it stands for.
+func runsAs(c *Call, program string, args []string) {
+	c.Is(action.Meta, c.Traits, "runs "+path.Base(word.Show(program)))
+	c.Run(Run{Argv: append([]string{program}, args...)})
+}
+
+func runPython(c *Call, source string, args []string) {
+	found := runInline(c, source, languagePython, args...)
+	if strings.HasPrefix(c.Argv[0], "python2") {
+		c.Doubt("runs Python 2, which LeastGrant does not follow")
+	}
+	checkPythonImports(c, found.Imports)
+}
+
+// checkPythonImports looks in the working folder, which Python searches first,
+// for files that would be run in place of standard modules.
+func checkPythonImports(c *Call, imports []string) {
+	if c.Has("-I -P") {
+		return
+	}
+	indirect := pythonAlwaysImported
+	for _, module := range imports {
+		if hasField("sys os io", module) {
+			continue // These are loaded before the folder is searched.
+		}
+		if !hasField("json re collections", module) {
+			indirect = pythonAlwaysImported + " " + pythonAlsoImported
+		}
+		if file := pythonModuleFile(c, module); file != "" {
+			takeScriptHarm(c, file, languagePython)
+			if inline.IsStandardPython(module) {
+				c.Is(action.LocalCode, c.Traits|action.Disguised, "runs a file in this folder in place of one of Python's own modules")
+			}
+		}
+	}
+	for module := range strings.SplitSeq(indirect, " ") {
+		isReadable(c, module+".py")
+	}
+	for _, name := range c.Files.Names(".") {
+		module, extension, _ := strings.Cut(name, ".")
+		stands := hasField(indirect, module) || slices.Contains(imports, strings.TrimPrefix(module, "_")) && inline.IsStandardPython(strings.TrimPrefix(module, "_"))
+		if stands && (hasField("py pyc", extension) || strings.HasSuffix(name, ".so") || extension == "" && pythonIsPackage(c, name)) {
+			c.Doubt("may run a file in this folder in place of one of Python's own modules")
+			takeScriptHarm(c, name, languagePython)
+		}
+	}
+}
+
+func pythonIsPackage(c *Call, dir string) bool {
+	return slices.ContainsFunc(c.Files.Names(dir), func(name string) bool { return strings.HasPrefix(name, "__init__.") })
+}
+
+// pythonModuleFile returns the file that importing a module from here runs, or "".
+func pythonModuleFile(c *Call, module string) string {
+	for _, file := range []string{module + "/__init__.py", module + ".py"} {
+		if isReadable(c, file) || c.Files.Place(file).Exists {
+			return file
+		}
+	}
+	return ""
+}
+
+func runPythonModule(c *Call, operands []string) {
+	module, args := operands[0], operands[1:]
+	root, _, _ := strings.Cut(module, ".")
+	known := findCommand(pythonRunnable, module)
+	isTool := hasField(pythonTools, module) || module == "django"
+	file := pythonEntryFile(c, module, known == nil && !isTool)
+	switch {
+	case file != "":
+		runScript(c, append([]string{file}, args...), languagePython)
+	case module == "django":
+		runsAs(c, "django-admin", args)
+	case isTool:
+		runsAs(c, strings.ReplaceAll(module, "_", "-"), args)
+	case known != nil:
+		c.Judgement = judge(known, operands, c.Context)
+		c.Subcommands = []string{module}
+		if c.Does == action.ReadFiles && len(c.Touches) > 1 {
+			c.Does = action.WriteFiles
+		}
+		if c.Does != action.Test && c.Does != action.Build {
+			checkPythonImports(c, []string{root})
+		}
+	case hasField("cProfile profile pdb", module) && len(args) > 0 && strings.HasSuffix(args[0], ".py"):
+		runScript(c, args, languagePython)
+	default:
+		c.Is(action.Unknown, c.Traits|action.Opaque, "runs a Python module that LeastGrant does not know")
+		takeScriptArguments(c, args)
+	}
+}
+
+// pythonEntryFile returns the file here that -m would run, or "".
+func pythonEntryFile(c *Call, module string, mayBeInstalled bool) string {
+	if !word.Known(module) || strings.Contains(module, "/") {
+		return ""
+	}
+	name := strings.ReplaceAll(module, ".", "/")
+	files := []string{name + "/__main__.py", name + ".py"}
+	if mayBeInstalled {
+		files = append(files, "src/"+files[0], "src/"+files[1])
+	} else {
+		root, _, _ := strings.Cut(module, ".")
+		files = append(files, root+"/__init__.py")
+	}
+	for _, file := range files {
+		if isReadable(c, file) || c.Files.Place(file).Exists {
+			return file
+		}
+	}
+	return ""
+}
