@@ -1,6 +1,9 @@
 package knowledge
 
 import (
+	"cmp"
+	"path"
+	"slices"
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
@@ -24,7 +27,7 @@ const (
 
 // read reads source. file is the script that holds it, if any.
 func (lang language) read(c *Call, source, file string, args []string) inline.Findings {
-	setting := inline.Setting{Args: args, File: file, Home: c.Files.Place("~").Path, Dir: c.Files.Place(c.Path(".")).Path,
+	setting := inline.Setting{Args: args, File: file, Home: cmp.Or(c.Files.Home(), word.Any), Dir: c.Files.Place(c.Path(".")).Path,
 		Backquotes: lang == languagePerl || lang == languageRuby || lang == languagePHP}
 	switch lang {
 	case languagePython:
@@ -122,21 +125,20 @@ func runInlineJavaScript(c *Call, source string) {
 }
 
 func runJavaScript(c *Call, source string, args ...string) {
-	for _, name := range runInline(c, source, languageJavaScript, args...).Required {
+	found := runInline(c, source, languageJavaScript, args...)
+	for _, name := range found.Required {
 		// If the file is missing, or is a link, require finds code instead.
 		place := c.Files.Place(c.Path(name))
-		if !strings.HasSuffix(place.Path, ".json") || place.IsDir ||
-			!place.Exists && (isReadable(c, name+".js") || isReadable(c, name+"/index.js") || c.Files.Place(c.Path(name+".node")).Exists) {
+		arranges := slices.ContainsFunc(found.Touches, func(t inline.Touch) bool {
+			return t.Access.Changes() && (t.Access != action.Write || !place.Exists)
+		})
+		standsIn := slices.ContainsFunc(c.Files.Names(c.Path(path.Dir(name))), func(other string) bool {
+			return other == path.Base(name)+".js" || other == path.Base(name)+".node"
+		})
+		if !strings.HasSuffix(place.Path, ".json") || len(c.Files.Names(c.Path(name))) > 0 || arranges || standsIn {
 			c.Doubt("loads code by a name that looks like a JSON file's")
 		}
 	}
-}
-
-// isReadable reports whether a small file exists. If the same request writes
-// it, the call becomes disguised.
-func isReadable(c *Call, path string) bool {
-	_, ok := c.Files.Read(c.Path(path))
-	return ok
 }
 
 // runOperands judges an interpreter that is given no code by a flag: its first

@@ -80,7 +80,7 @@ func pythonRefine(c *Call) {
 		}
 	case path.Base(operands[0]) == "manage.py" && c.Files.Place(operands[0]).Zone == action.Project:
 		c.Touch(action.Load, operands[0])
-		isReadable(c, operands[0])
+		c.Files.Read(operands[0]) // One that this request writes is disguised.
 		runsAs(c, "django-admin", operands[1:])
 	default:
 		runScript(c, operands, languagePython)
@@ -127,48 +127,75 @@ func runPython(c *Call, source string, args []string) {
 }
 
 // checkPythonImports looks in the working folder, which Python searches first,
-// for files that would be run in place of standard modules.
+// for files that importing these modules would run.
 func checkPythonImports(c *Call, imports []string) {
 	if c.Has("-I -P") {
 		return
 	}
 	indirect := pythonAlwaysImported
+	var direct []string
 	for _, module := range imports {
-		if hasField("sys os io", module) {
-			continue // These are loaded before the folder is searched.
+		// These three are loaded before the folder is searched.
+		if !hasField("sys os io", module) {
+			direct = append(direct, module, "_"+module)
 		}
-		if !hasField("json re collections", module) {
+		if !hasField("sys os io json re collections", module) {
 			indirect = pythonAlwaysImported + " " + pythonAlsoImported
 		}
-		if file := pythonModuleFile(c, module); file != "" {
-			takeScriptHarm(c, file, languagePython)
-			if inline.IsStandardPython(module) {
-				c.Is(action.LocalCode, c.Traits|action.Disguised, "runs a file in this folder in place of one of Python's own modules")
-			}
+	}
+	// A listing may be cut short, and the program may itself write a module.
+	names, own := c.Files.Names("."), pythonWrittenHere(c)
+	for _, module := range direct {
+		if c.Files.Place(module + ".py").Exists {
+			names = append(names, module+".py")
 		}
 	}
-	for module := range strings.SplitSeq(indirect, " ") {
-		isReadable(c, module+".py")
-	}
-	for _, name := range c.Files.Names(".") {
-		module, extension, _ := strings.Cut(name, ".")
-		stands := hasField(indirect, module) || slices.Contains(imports, strings.TrimPrefix(module, "_")) && inline.IsStandardPython(strings.TrimPrefix(module, "_"))
-		if stands && (hasField("py pyc", extension) || strings.HasSuffix(name, ".so") || extension == "" && pythonIsPackage(c, name)) {
+	slices.Sort(names)
+	for _, name := range slices.Concat(slices.Compact(names), own) {
+		module, _, _ := strings.Cut(name, ".")
+		named := slices.Contains(direct, module)
+		if !named && !hasField(indirect, module) {
+			continue
+		}
+		file := pythonModuleFile(c, name)
+		if file == "" && !slices.Contains(own, name) {
+			continue
+		}
+		takeScriptHarm(c, file, languagePython)
+		if named && inline.IsStandardPython(module) {
+			c.Is(action.LocalCode, c.Traits|action.Disguised, "runs a file in this folder in place of one of Python's own modules")
+		} else if c.Does.Readable() {
 			c.Doubt("may run a file in this folder in place of one of Python's own modules")
-			takeScriptHarm(c, name, languagePython)
 		}
 	}
 }
 
-func pythonIsPackage(c *Call, dir string) bool {
-	return slices.ContainsFunc(c.Files.Names(dir), func(name string) bool { return strings.HasPrefix(name, "__init__.") })
+// pythonWrittenHere returns the modules and folders in the working folder that
+// the call itself writes to.
+func pythonWrittenHere(c *Call) (names []string) {
+	for _, touch := range c.Touches {
+		if !touch.Access.Changes() {
+			continue
+		}
+		rest, _ := strings.CutPrefix(c.Files.Place(touch.Name).Path, c.Files.Place(".").Path+"/")
+		name, below, _ := strings.Cut(rest, "/")
+		if isPythonModule(name) || strings.HasPrefix(below, "__init__.") || touch.Access == action.WriteTree && below == "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
-// pythonModuleFile returns the file that importing a module from here runs, or "".
-func pythonModuleFile(c *Call, module string) string {
-	for _, file := range []string{module + "/__init__.py", module + ".py"} {
-		if isReadable(c, file) || c.Files.Place(file).Exists {
-			return file
+func isPythonModule(name string) bool { return hasField(".py .pyc .so", path.Ext(name)) }
+
+// pythonModuleFile returns the file that importing a folder's entry runs, or "".
+func pythonModuleFile(c *Call, name string) string {
+	if isPythonModule(name) {
+		return name
+	}
+	for _, inner := range c.Files.Names(name) {
+		if strings.HasPrefix(inner, "__init__.") {
+			return name + "/" + inner
 		}
 	}
 	return ""
@@ -218,7 +245,7 @@ func pythonEntryFile(c *Call, module string, mayBeInstalled bool) string {
 		files = append(files, root+"/__init__.py")
 	}
 	for _, file := range files {
-		if isReadable(c, file) || c.Files.Place(file).Exists {
+		if c.Files.Place(file).Exists || slices.Contains(c.Files.Names(path.Dir(file)), path.Base(file)) {
 			return file
 		}
 	}

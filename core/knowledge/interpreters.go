@@ -203,7 +203,7 @@ func phpRefine(c *Call) {
 		checksSyntax(c, operands)
 	case path.Base(script) == "artisan":
 		c.Touch(action.Load, script)
-		isReadable(c, script)
+		c.Files.Read(script) // One that this request writes is disguised.
 		runsAs(c, "artisan", operands[1:])
 	case strings.HasPrefix(script, "vendor/bin/"):
 		runsAs(c, script, operands[1:])

@@ -113,6 +113,8 @@ type Files interface {
 	Read(path string) (text string, ok bool)
 	// Names lists a folder, or as much of it as is reasonable.
 	Names(dir string) []string
+	// Home returns the home folder, for code that spells it its own way.
+	Home() string
 	// Repository describes the git repository around a folder.
 	Repository(dir string) Repository
 }

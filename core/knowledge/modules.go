@@ -114,5 +114,6 @@ type noFiles struct{}
 
 func (noFiles) Place(path string) Place      { return Place{Path: path} }
 func (noFiles) Read(string) (string, bool)   { return "", false }
+func (noFiles) Home() string                 { return "" }
 func (noFiles) Names(string) []string        { return nil }
 func (noFiles) Repository(string) Repository { return Repository{} }

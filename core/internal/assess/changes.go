@@ -138,6 +138,9 @@ func (v *View) Names(dir string) []string {
 	return names
 }
 
+// Home implements [knowledge.Files].
+func (v *View) Home() string { return v.Scene.Paths.Home }
+
 // Repository implements [knowledge.Files].
 func (v *View) Repository(dir string) knowledge.Repository {
 	place := v.Place(dir)

@@ -22,6 +22,8 @@ import (
 )
 
 const (
+	// maxSource bounds the Python and JavaScript that is read.
+	maxSource = 128 << 10
 	// maxDepth bounds the nesting of brackets, and of values within values.
 	maxDepth = 64
 	// maxEffects bounds the paths, and the commands, reported for one program.

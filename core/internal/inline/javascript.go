@@ -9,9 +9,6 @@ import (
 	"leastgrant.example/leastgrant/core/word"
 )
 
-// maxJavaScript bounds the source that is handed to the parser.
-const maxJavaScript = 128 << 10
-
 // JavaScript reads a program for node, bun or deno. The caller must check that
 // each of [Findings.Required] is the JSON file that it seems to be.
 //
@@ -22,7 +19,7 @@ func JavaScript(source string, setting Setting) Findings {
 	r := jsReader{reader: reader{Setting: setting}, variables: map[string]*variable{}, aliases: map[string]string{},
 		handedOn: map[string]int{}, bound: map[js.INode]bool{}, shown: map[js.INode]bool{}, targets: map[js.INode]bool{}}
 	r.doubtHoles(source)
-	if len(source) > maxJavaScript {
+	if len(source) > maxSource {
 		r.doubt(doubtSize)
 		return r.Findings
 	}

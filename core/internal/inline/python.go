@@ -18,13 +18,16 @@ func Python(source string, setting Setting) Findings {
 	p := pythonReader{reader: reader{Setting: setting}, variables: map[string]*variable{},
 		aliases: map[string]string{}, uses: map[string][]int{}}
 	p.doubtHoles(source)
+	if len(source) > maxSource {
+		p.doubt(doubtSize)
+		return p.Findings
+	}
 	p.tokens = pythonTokens(&p.Findings, word.Plain(source))
 	p.imported = make([]bool, len(p.tokens))
 	p.findBindings()
 	p.steps = 0
 	for i := 1; i < len(p.tokens); i++ {
 		t := p.tokens[i]
-		p.decodes = p.decodes || t.kind >= nameToken && in(pythonDecoders, t.text)
 		switch {
 		case p.imported[i]:
 		case t.kind == attributeToken:
@@ -33,6 +36,7 @@ func Python(source string, setting Setting) Findings {
 			i = p.name(i) - 1
 		}
 	}
+	p.decodes = p.Evaluates && slices.ContainsFunc(p.tokens, func(t pythonToken) bool { return in(pythonDecoders, t.text) })
 	return p.finish()
 }
 
