@@ -42,7 +42,7 @@ func (l *lexer) commands(closer byte) {
 	for groups := 0; l.at < len(l.text); {
 		c, rest := l.text[l.at], l.text[l.at:]
 		switch {
-		case c == closer && groups == 0 && closer != 0:
+		case c == closer && (closer == '`' || closer == ')' && groups == 0):
 			l.at++
 			finish(false)
 			return

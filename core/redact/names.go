@@ -75,7 +75,7 @@ func namesSecret(name string) bool {
 			return false
 		}
 	}
-	return !strings.HasPrefix(name, "--no-") && name != "--with-token"
+	return !strings.HasPrefix(name, "--no-") && !strings.HasPrefix(name, "---") && name != "--with-token"
 }
 
 func mentionsSecret(letters string) bool {
@@ -97,6 +97,9 @@ func endsInSecretWord(name string) bool {
 }
 
 func isHeader(name string) bool {
+	if endsWith(name, "pass") {
+		return false
+	}
 	return isAny(name, "authorization", "cookie", "apikey") || strings.IndexByte(name, '-') > 0 && (isUpper(name[0]) || name[0] == 'x' || endsWith(name, "key"))
 }
 

@@ -114,6 +114,21 @@ func TestEscape(t *testing.T) {
 	}
 }
 
+func TestEveryLineEnds(t *testing.T) {
+	pieces := strings.Fields("` ( ) $( ' \" \\ << <<< A # | ; = : // @ -p --token mysql curl -u Bearer Cookie password echo --with-token «redacted:a»")
+	pieces = append(pieces, " ", " ", " ", "\n", "\x00")
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 30000 {
+		line := ""
+		for range random.IntN(14) {
+			line += pieces[random.IntN(len(pieces))]
+		}
+		if got := Command(line); got != line && !strings.Contains(got, markerStart) {
+			t.Fatalf("Command(%q) = %q, with no marker", line, got)
+		}
+	}
+}
+
 func FuzzCommand(f *testing.F) {
 	for _, place := range placesForPasswords {
 		f.Add(place)
