@@ -22,6 +22,9 @@ const (
 	Refused Result = "refused"
 	// Dropped means that the call is over and proves nothing.
 	Dropped Result = "dropped"
+	// Prompted means that the agent is putting the call to a person, and will
+	// not run it without a yes. If it then Ran, it counts as Approved.
+	Prompted Result = "prompted"
 )
 
 // An Outcome is what became of one call. It finds its call by CallID within

@@ -42,7 +42,7 @@ func (t turn) noteCall(session string, c Call) (earlier string, err error) {
 	if c.ID != "" {
 		last := readCall(lastLine(s.data, "call", c.ID))
 		retried := last.Response != c.Response && (last.Response == deny || c.Redeemed)
-		if last.Response != "" && last.result == "" && !retried {
+		if last.Response != "" && last.result == "" && !last.prompted && !retried {
 			earlier, secretNoted = last.Response, last.Secret
 		} else {
 			lines, secretNoted = lines.call(&noted), noted.Secret

@@ -20,6 +20,7 @@ const (
 	Approved Result = "approved"
 	Refused  Result = "refused"
 	Dropped  Result = "dropped"
+	Prompted Result = "prompted"
 )
 
 // A Subject is an action that caused a question.

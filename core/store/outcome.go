@@ -97,12 +97,17 @@ func (s *openSession) settle(session string, outcomes []Outcome, read *cursor, t
 // report folds an outcome into the journal, and returns the call that it
 // changed, if any. Calls that share an ID take outcomes in order.
 func (j *journal) report(o Outcome, final bool) *call {
-	known := o.Result == Ran || o.Result == Approved || o.Result == Refused || o.Result == Dropped
-	if !known || o.CallID == "" {
+	if strength(o.Result) < 0 && o.Result != Prompted || o.CallID == "" {
 		return nil
 	}
 	// The agent may stamp an outcome less finely than the call was stamped.
 	same := func(c *call) bool { return c.ID == o.CallID && (o.At.IsZero() || c.At.Sub(o.At) < time.Second) }
+	if o.Result == Prompted {
+		return j.prompt(same)
+	}
+	if j.first(func(c *call) bool { return same(c) && c.prompted && c.result == "" }) != nil && o.Result == Ran {
+		o.Result, same = Approved, func(c *call) bool { return c.ID == o.CallID && c.prompted }
+	}
 	final = final || o.Result != Ran
 	c := j.first(func(c *call) bool { return same(c) && c.pending && !c.final && (final || c.result == "") })
 	switch {
@@ -122,6 +127,17 @@ func (j *journal) report(o Outcome, final bool) *call {
 	}
 	c.final = final
 	return c
+}
+
+// prompt notes that the latest of some calls is being put to a person.
+func (j *journal) prompt(same func(*call) bool) *call {
+	for i := range slices.Backward(j.calls) {
+		if c := &j.calls[i]; same(c) && c.pending && c.result == "" {
+			c.prompted = true
+			return c
+		}
+	}
+	return nil
 }
 
 func strength(r Result) int { return slices.Index([]Result{Dropped, Ran, Approved, Refused}, r) }

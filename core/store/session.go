@@ -65,6 +65,8 @@ type call struct {
 	result, counted Result
 	// final is true if no other outcome is to come.
 	final bool
+	// prompted is true if it will run only if a person says yes.
+	prompted bool
 }
 
 // owed reports whether the call has an outcome that is yet to be counted.
@@ -96,7 +98,7 @@ func (s *Store) sessionPath(id string) string {
 func (o object) call(c *call) object {
 	o = o.open().text("call", c.ID).textIfAny("response", c.Response)
 	if c.pending {
-		o = o.flag("pending", true).time("at", c.At).text("project", c.Project).flag("secret", c.Secret).
+		o = o.flag("pending", true).time("at", c.At).text("project", c.Project).flag("secret", c.Secret).flag("prompted", c.prompted).
 			textIfAny("counted", string(c.counted)).
 			list("actions", len(c.Subjects), func(o object, i int) object {
 				return o.open().text("signature", c.Subjects[i].Signature).subject(&c.Subjects[i]).close()
@@ -124,6 +126,8 @@ func readCall(doc jsondoc.Value) (c call) {
 			c.counted = Result(v.Text())
 		case "result":
 			c.result = Result(v.Text())
+		case "prompted":
+			c.prompted = v.Bool()
 		case "final":
 			c.final = v.Bool()
 		case "actions":
@@ -222,6 +226,10 @@ func (j *journal) count(matches func(*call) bool) (n int) {
 // add notes a call, giving up on the oldest if too many are pending. A call
 // whose outcome could not be counted yet is given up last.
 func (j *journal) add(c call) {
+	for i := range j.calls {
+		// If a call comes again, its prompt may have been answered no.
+		j.calls[i].prompted = j.calls[i].prompted && j.calls[i].ID != c.ID
+	}
 	j.calls = append(j.calls, c)
 	if !c.pending {
 		return
