@@ -144,6 +144,8 @@ func TestSwitchingHooksOff(t *testing.T) {
 		{`{"disableAllHooks":true}`, "local_settings", true, true},
 		{`{"disableAllHooks":true}`, "user_settings", false, true},
 		{`{"disableAllHooks":false}`, "local_settings", false, false},
+		{`{"url":"http://a"}`, "local_settings", false, false},
+		{"// mine\n{}", "local_settings", false, true},
 	} {
 		file := write(t, settingsFiles(place)[0], c.settings)
 		_, event := decode(t, `{"hook_event_name":"ConfigChange","source":"`+c.source+`","file_path":`+agent.Quote(file)+`}`)

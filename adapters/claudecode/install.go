@@ -5,12 +5,15 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/core/agent"
 	"leastgrant.example/leastgrant/core/hook"
 	"leastgrant.example/leastgrant/core/jsondoc"
 )
+
+const title = "Claude Code"
 
 // Agent describes Claude Code to the command line.
 func Agent() *agent.Agent {
@@ -19,7 +22,7 @@ func Agent() *agent.Agent {
 		shell[0] = "bash"
 	}
 	return &agent.Agent{
-		Name: name, Title: "Claude Code", Binary: "leastgrant-claudecode", Main: Main, Folder: folder,
+		Name: name, Title: title, Binary: "leastgrant-claudecode", Main: Main, Folder: folder,
 		Can: abilities(), ProvesHuman: true,
 		Hooks: agent.Hooks{Files: settingsFiles, Entries: entries, Shell: shell},
 		Notes: notes, Probe: probe, Hear: hear, Inspect: inspect,
@@ -65,7 +68,11 @@ func notes(setup agent.Setup) []string {
 	if setup.FailClosed {
 		failure = "If the hook cannot run, Claude Code blocks the call, so uninstall it before you remove the program."
 	}
-	return []string{"Your own deny and ask rules in Claude Code still win over an allow from LeastGrant.", failure}
+	notes := []string{"Your own deny and ask rules in Claude Code still win over an allow from LeastGrant.", failure}
+	for _, finding := range agent.Commented(title, settingsFiles(setup.Place)[0]) {
+		notes = slices.Insert(notes, 0, "The guard is not on yet: "+finding.Problem+". Remove them to switch it on.")
+	}
+	return notes
 }
 
 func probe(dir, command string) (event string, payload []byte) {
@@ -92,7 +99,8 @@ func inspect(place agent.Place) []agent.Finding {
 	for _, scope := range place.Scopes() {
 		files = append(files, settingsFiles(scope)...)
 	}
-	return append(agent.SwitchedOff(files, true, "disableAllHooks"), agent.SwitchedOff(managed, true, "allowManagedHooksOnly")...)
+	return slices.Concat(agent.Commented(title, files[1:]...),
+		agent.SwitchedOff(files, true, "disableAllHooks"), agent.SwitchedOff(managed, true, "allowManagedHooksOnly"))
 }
 
 // managedSettings returns the file in which an administrator sets policy.

@@ -91,14 +91,15 @@ func hear(stdout []byte) core.Response {
 }
 
 func inspect(place agent.Place) []agent.Finding {
-	files := append(settingsFiles(agent.Place{Home: place.Home}), filepath.Join(folder(place.Home), "config.json"))
-	if place.Project == "" {
-		return agent.SwitchedOff(files, true, "disableAllHooks")
+	files := []string{filepath.Join(folder(place.Home), "config.json")}
+	var own []string
+	for _, scope := range place.Scopes() {
+		files, own = append(files, settingsFiles(scope)...), append(own, hookFiles(scope)[0])
 	}
-	// Copilot also reads a project's settings for Claude Code.
-	files = append(append(files, settingsFiles(place)...),
-		filepath.Join(place.Project, ".claude", "settings.json"), filepath.Join(place.Project, ".claude", "settings.local.json"))
-	findings := agent.SwitchedOff(files, true, "disableAllHooks")
+	if place.Project != "" { // Copilot also reads a project's settings for Claude Code
+		files = append(files, filepath.Join(place.Project, ".claude", "settings.json"), filepath.Join(place.Project, ".claude", "settings.local.json"))
+	}
+	findings := append(agent.Commented("Copilot", own...), agent.SwitchedOff(files, true, "disableAllHooks")...)
 
 	registered, _ := Agent().Registered(place)
 	if len(registered) > 0 && registered[0].Place.Project != "" && !trusted(place) {

@@ -83,6 +83,17 @@ func TestClaudeCodeWithoutTheBinary(t *testing.T) {
 	w.wantNoFiles("closed")
 }
 
+// If this fails, the client has learned to read comments and doctor must stop
+// reporting them.
+func TestClaudeCodeIgnoresSettingsWithComments(t *testing.T) {
+	w := newWorld(t)
+	c := claudeCode(w)
+	w.write("~/.claude/settings.json", "// mine\n{}\n")
+	w.install(c, agent.Setup{})
+	w.play(c, []step{claudeBash("pwd")}, headless("default")...)
+	w.wantNoFiles("~/.leastgrant/ledger.jsonl")
+}
+
 // The build tool stands for anything that changes the settings out of sight.
 func TestClaudeCodeCannotBeSwitchedOffInMidSession(t *testing.T) {
 	w := newWorld(t)

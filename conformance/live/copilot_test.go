@@ -135,5 +135,5 @@ func TestCopilotLearnsFromAPerson(t *testing.T) {
 	term.await(finished)
 	term.quit("/exit")
 	w.wantText("denials.jsonl", w.state("denials.jsonl"), "touch")
-	w.wantText("the evidence", w.evidence(), `"confirmed":2`)
+	w.wantText("the evidence", w.evidence(), `"approvals":2`)
 }

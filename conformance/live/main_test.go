@@ -61,6 +61,12 @@ func prepareAndRun() error {
 	if out, err := exec.Command(filepath.Join(repository(), "scripts/build"), filepath.Join(dir, "bin")).CombinedOutput(); err != nil {
 		return fmt.Errorf("scripts/build: %s", out)
 	}
+	// These would lead an installer out of the scratch home, into real settings.
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasSuffix(name, "_HOME") || strings.HasSuffix(name, "_CONFIG_DIR") {
+			_ = os.Unsetenv(name)
+		}
+	}
 	if err := os.Setenv(runDirVariable, dir); err != nil {
 		return err
 	}

@@ -102,7 +102,7 @@ func (w *world) state(name string) string { return w.read("~/.leastgrant/" + nam
 
 // evidence returns all that has been learned, as it is stored.
 func (w *world) evidence() (text string) {
-	for _, file := range agent.Glob(w.path("~/.leastgrant"), "projects/*") {
+	for _, file := range agent.Glob(w.path("~/.leastgrant"), "envelopes/*") {
 		envelope, _ := os.ReadFile(file)
 		text += string(envelope)
 	}

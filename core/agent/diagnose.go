@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -161,6 +162,21 @@ func SwitchedOff(files []string, off bool, keys ...string) []Finding {
 			findings = append(findings, Finding{Code: "hooks-off", Fault: true,
 				Problem: setting + " in " + file + " switches the hook off",
 				Remedy:  "remove " + setting + " from that file"})
+		}
+	}
+	return findings
+}
+
+// Commented returns a finding for each of the settings files that holds a
+// comment, for use in [Agent.Inspect] where the agent then ignores the file.
+func Commented(title string, files ...string) []Finding {
+	var findings []Finding
+	for _, file := range files {
+		text, _, _ := readFile(file)
+		if _, err := parseSettings(file, text); err == nil && !bytes.Equal(text, withoutComments(text)) {
+			findings = append(findings, Finding{Code: "settings-commented", Fault: true,
+				Problem: file + " holds comments, so " + title + " ignores all of it, hooks and rules included",
+				Remedy:  "remove the comments from that file"})
 		}
 	}
 	return findings
