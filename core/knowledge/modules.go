@@ -49,6 +49,17 @@ var modules = []*Module{
 	&golangModule,
 	&pythonPackagingModule,
 	&pythonToolsModule,
+	&javascriptRuntimesModule,
+	&devEnvironmentsModule,
+	&rustModule,
+	&jvmModule,
+	&dotnetModule,
+	&rubyModule,
+	&phpModule,
+	&nativeModule,
+	&mobileModule,
+	&languagesModule,
+	&lintersModule,
 
 	// Containers, clouds and databases.
 	&containersModule,

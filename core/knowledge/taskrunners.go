@@ -10,12 +10,22 @@ import (
 	"leastgrant.example/leastgrant/core/word"
 )
 
-var taskRunnersModule = Module{Describe: "make, just and Task", Programs: []Command{
+var taskRunnersModule = Module{Describe: "make and other task runners", Programs: []Command{
 	{Names: "make gmake", Does: action.Build, Note: noteBuilds, Operands: "NAME...", Refine: makeRefine,
 		Flags: "-C=DIR --directory=DIR -f=LOAD --file=LOAD --makefile=LOAD -I=LOAD --include-dir=LOAD -E=CODE --eval=CODE -j=?TEXT --jobs=?TEXT -l=?TEXT --load-average=?TEXT " +
 			"-B --always-make -d --debug=?TEXT -e --environment-overrides -i --ignore-errors -k --keep-going -n --dry-run --just-print --recon -o=TEXT -W=TEXT -O=?TEXT --output-sync=?TEXT " +
 			"-p --print-data-base -q --question -r --no-builtin-rules -R --no-builtin-variables -s --silent --quiet -S -t --touch --trace -w --print-directory --no-print-directory --warn-undefined-variables",
 		When: []Variant{{Flags: "-v -h", Does: action.Inspect, Note: "prints its version or its help"}}},
+	{Names: "just", Does: action.Meta, Note: "runs one of the project's tasks", Style: FlagsFirst, Operands: "NAME...", Refine: justRefine,
+		Flags: "-f=LOAD --justfile=LOAD -d=CODE --working-directory=CODE --set=CODE,TEXT --shell=CODE --shell-arg=CODE -q --quiet -v --verbose --yes --unstable --no-deps --no-dotenv -u --unsorted --color=TEXT",
+		When: []Variant{
+			{Flags: "-l --list --summary -s=NAME --show=NAME --dump --dump-format=TEXT --variables --groups -n --dry-run -V -h", Does: action.Inspect, Note: "lists the project's tasks"},
+			{Flags: "--fmt --check --init", Does: action.Build, Note: "formats or creates the justfile"},
+		}},
+	{Names: "task go-task", Does: action.Meta, Note: "runs one of the project's tasks", Operands: "NAME...", Refine: taskfileRefine,
+		Flags: "-d=DIR --dir=DIR -t=LOAD --taskfile=LOAD -s --silent -v --verbose -f --force -p --parallel -w --watch -y --yes -x --exit-code -j --json -C=TEXT --concurrency=TEXT -o=TEXT --output=TEXT --color=?TEXT",
+		When:  []Variant{{Flags: "-l --list -a --list-all --summary -h", Does: action.Inspect, Note: "lists the project's tasks"}}},
+	{Names: "poe", Does: action.Inspect, Note: "lists the project's tasks", Style: FlagsFirst, Flags: "-C=DIR -q -v", Operands: "NAME...", Refine: poeRefine},
 }}
 
 // splitSettings parts NAME=value words from the others.
@@ -103,4 +113,66 @@ func makeTaskNames(goals, planned []string) []string {
 		}
 	}
 	return names
+}
+
+func justRefine(c *Call) {
+	if c.Does != action.Meta {
+		return
+	}
+	var call tasks.JustCall
+	var dir string
+	if file := c.Value("-f --justfile"); file != "" {
+		dir = path.Dir(c.Files.Place(file).Path)
+		call.Justfile, _ = c.Files.Read(file)
+	} else {
+		dir, call.Justfile, _ = findUpwards(c, "justfile Justfile .justfile")
+	}
+	call.Read, call.Words = taskReader(c, dir), c.Operands
+	for len(call.Words) > 0 && strings.Contains(call.Words[0], "=") {
+		takeTaskSetting(c, call.Words[0])
+		call.Overrides, call.Words = append(call.Overrides, call.Words[0]), call.Words[1:]
+	}
+	if len(call.Words) > 0 && strings.Contains(call.Words[0], "/") {
+		c.Doubt("runs the justfile of another folder")
+	}
+	plan, names := tasks.Just(call)
+	runTasks(c, names, plan, dir)
+	if len(call.Words) > 0 {
+		takePastedArguments(c, call.Words[1:])
+	}
+}
+
+func taskfileRefine(c *Call) {
+	if c.Does != action.Meta {
+		return
+	}
+	var call tasks.TaskfileCall
+	var operands []string
+	operands, call.Args = splitAtDashes(c)
+	if call.Overrides, call.Names = splitSettings(operands); len(call.Names) == 0 {
+		call.Names = []string{"default"}
+	}
+	var dir string
+	if file := c.Value("-t --taskfile"); file != "" {
+		var ok bool
+		if call.Taskfile, ok = c.Files.Read(c.Path(file)); !ok {
+			c.Doubt("runs a Taskfile that is not one of the project's files")
+		}
+		dir = path.Dir(c.Files.Place(c.Path(file)).Path)
+	} else {
+		dir, call.Taskfile, _ = findUpwards(c, "Taskfile.yml taskfile.yml Taskfile.yaml taskfile.yaml Taskfile.dist.yml Taskfile.dist.yaml")
+	}
+	for _, setting := range call.Overrides {
+		takeTaskSetting(c, setting)
+	}
+	runTasks(c, call.Names, tasks.Taskfile(call), dir)
+	takeToolArguments(c, call.Args)
+}
+
+func poeRefine(c *Call) {
+	if len(c.Operands) > 0 {
+		dir, text, _ := findUpwards(c, "pyproject.toml")
+		runTasks(c, c.Operands[:1], tasks.PythonScript(text, "poe", c.Operands[0], c.Operands[1:]), dir)
+		takeToolArguments(c, c.Operands[1:])
+	}
 }

@@ -188,10 +188,22 @@ func takeToolArguments(c *Call, args []string) {
 func takeTaskSetting(c *Call, setting string) {
 	_, value, _ := strings.Cut(setting, "=")
 	c.Run(Run{Argv: []string{"true"}, Env: []string{setting}, Scope: Separately})
-	if !word.Bounded(value) || strings.ContainsAny(value, ";&|<>`\n") || strings.Contains(value, "$(") || strings.Contains(value, "${") {
-		c.Doubt("sets a variable to text that could add a command to the task")
+	takePastedArguments(c, []string{value})
+}
+
+// takePastedArguments judges words that become part of a task's text unquoted.
+func takePastedArguments(c *Call, args []string) {
+	for _, arg := range args {
+		if !word.Bounded(arg) || strings.ContainsAny(arg, ";&|<>`\n") || strings.Contains(arg, "$(") || strings.Contains(arg, "${") {
+			c.Doubt("hands a task some text that could add a command to it")
+		}
+		takeToolArguments(c, strings.Fields(arg))
 	}
-	takeToolArguments(c, strings.Fields(value))
+}
+
+// runNamedTasks judges tasks whose text is in a language that is not read.
+func runNamedTasks(c *Call, names []string) {
+	runTasks(c, names, tasks.Plan{Missing: true}, "")
 }
 
 func isCodeFile(name string) bool {
@@ -252,9 +264,4 @@ func refineLookup(c *Call) {
 	}
 }
 
-// refineRunsProject judges the arguments that go to the project's own program.
-func refineRunsProject(c *Call) {
-	for _, arg := range takeCommand(c) {
-		c.takeStray(arg)
-	}
-}
+func refinePackageOperands(c *Call) { takePackages(c, c.Operands) }

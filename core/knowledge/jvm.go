@@ -1,0 +1,196 @@
+package knowledge
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/tasks"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+var jvmModule = Module{Describe: "Java, Kotlin and Scala builds", Programs: []Command{
+	{Names: "mvn mvnw mvnd", Does: action.Build, Note: noteBuilds, Style: SingleDash | OtherFlags | ProjectCopy, Operands: "NAME...", Refine: mavenRefine,
+		Flags: "-D*=TEXT -define=TEXT -P*=TEXT -activate-profiles=TEXT -T*=TEXT -threads=TEXT -pl=NAME -projects=NAME -rf=NAME -resume-from=NAME -f=LOAD -file=LOAD -s=LOAD -settings=LOAD -gs=LOAD -t=LOAD -toolchains=LOAD -l=WRITE -log-file=WRITE",
+		When:  []Variant{{Flags: "-v -version -h", Does: action.Inspect, Note: "prints its version or its help"}}},
+	{Names: "gradle gradlew", Does: action.Build, Note: noteBuilds, Style: OtherFlags | ProjectCopy, Operands: "NAME...", Refine: gradleRefine,
+		Flags: "-D*=TEXT -P*=TEXT -p=DIR --project-dir=DIR -b=LOAD --build-file=LOAD -c=LOAD --settings-file=LOAD -I=LOAD --init-script=LOAD --include-build=LOAD -g=LOAD --gradle-user-home=LOAD " +
+			"-x=TEXT --exclude-task=TEXT --tests=TEXT --console=TEXT --warning-mode=TEXT --max-workers=TEXT --configuration=TEXT --dependency=TEXT --args=TEXT --task=TEXT --gradle-version=TEXT --gradle-distribution-url=CODE",
+		When: []Variant{
+			{Flags: "--scan", Traits: action.Sends, Note: "builds the project and uploads a report of the build"},
+			{Flags: "-v --status", Does: action.Inspect, Note: noteShowsSetup},
+			{Flags: "--stop", Does: action.Process, Note: "stops its background processes"},
+		}},
+	{Names: "sbt mill lein ant", Does: action.Build, Note: noteBuilds, Style: SingleDash | ProjectCopy, Operands: "NAME...", Refine: jvmRefineTasks,
+		Flags: "-D*=TEXT -batch -client -no-colors -v -q -quiet -error -warn -info -mem=TEXT -f=LOAD -buildfile=LOAD"},
+	{Names: "java kotlin scala", Does: action.ProjectCode, Note: noteRunsProject, Style: SingleDash | FlagsFirst, Operands: "NAME...", Refine: javaRefine,
+		Flags: "-cp=NAME -classpath=NAME -class-path=NAME -p=NAME -module-path=NAME -jar -m -module -D*=TEXT -Xm* -Xss* -XX:+* -XX:-* -ea -server -enable-preview -source=TEXT -add-opens=TEXT -add-modules=TEXT -javaagent:*=LOAD",
+		When:  []Variant{{Flags: "-version", Does: action.Inspect, Note: noteVersion}}},
+	{Names: "javac kotlinc scalac javadoc", Does: action.Build, Note: "compiles the project's code", Style: SingleDash | OtherFlags, Operands: "USE...", Refine: refineResponseFiles,
+		Flags: "-d=WRITETREE -s=WRITETREE -h=WRITETREE -cp=NAME -classpath=NAME -class-path=NAME -processor=CODE -processorpath=CODE -processor-path=CODE -Xplugin*=CODE -J*=CODE -doclet=CODE -script=CODE -e=CODE -expression=CODE"},
+	{Names: "javap", Does: action.ReadFiles, Note: "describes a compiled class", Style: SingleDash | OtherFlags, Flags: "-cp=NAME -classpath=NAME -J*=CODE", Operands: "READ..."},
+	{Names: "ktlint ktfmt detekt scalafmt google-java-format checkstyle", Does: action.Build, Note: noteLints, Style: OtherFlags, Operands: "USE...",
+		Flags: "-R=LOAD --ruleset=LOAD -p=LOAD --plugins=LOAD -o=WRITE", Sub: []Command{
+			{Names: "installGit*", Does: action.Build, Traits: action.Persists, Note: "installs a git hook that runs on later commits"},
+		}},
+}}
+
+// jvmTakeProperties notices -D and -P values that name code or a program.
+func jvmTakeProperties(c *Call) {
+	for _, property := range c.Values("-D* -P* -define") {
+		name, value, _ := strings.Cut(property, "=")
+		switch name = strings.ToLower(name); {
+		case strings.Contains(name, "password") || strings.Contains(name, "token") || strings.Contains(name, "secret") || strings.Contains(name, "passphrase"):
+			c.Take(Credential, value)
+		case !word.Known(name), strings.HasSuffix(name, "executable"), strings.HasSuffix(name, "class.path"), strings.HasSuffix(name, "java.home"), name == "jvm",
+			strings.Contains(value, "-javaagent"), strings.Contains(value, "-agent"), strings.Contains(value, "-XX:On"):
+			c.Doubt("sets a property that can make the build run another program")
+		default:
+			takeToolArguments(c, []string{value})
+		}
+	}
+}
+
+// A buildStep is how much one goal of a build asks for. The worst one counts.
+type buildStep struct {
+	rank   int
+	does   action.Capability
+	traits action.Traits
+	note   string
+}
+
+// takeBuildSteps judges a call by the worst of its goals.
+func takeBuildSteps(c *Call, goals []string, judge func(goal string) buildStep) {
+	worst := buildStep{rank: -1}
+	for _, goal := range goals {
+		if !word.Known(goal) {
+			c.Doubt("runs a task whose name cannot be seen")
+		}
+		if step := judge(goal); step.rank > worst.rank {
+			worst = step
+		}
+	}
+	if worst.rank >= 0 && !c.Traits.Has(action.Sends) {
+		c.Is(worst.does, worst.traits, worst.note)
+	}
+}
+
+// buildStepNamed judges a goal by its name alone.
+func buildStepNamed(name string) buildStep {
+	lower := strings.ToLower(name)
+	switch kind := tasks.KindOf(name); {
+	case strings.Contains(lower, "flywayclean") || hasField("flyway:clean liquibase:dropall dropall", lower):
+		return buildStep{7, action.Database, action.Wipes, "erases everything in the project's database"}
+	case strings.HasPrefix(lower, "flyway") || strings.HasPrefix(lower, "liquibase"):
+		return buildStep{4, action.Database, 0, "changes the project's database"}
+	case strings.HasPrefix(lower, "publish") && (strings.HasSuffix(lower, "local") || lower == "publishm2"):
+		return buildStep{2, action.Packages, 0, "installs the project into this machine's package cache"}
+	case strings.HasPrefix(lower, "publish") || hasField("deploy release jib uploadarchives ci-release sonatyperelease", lower):
+		return buildStep{6, action.Publish, 0, notePublishes}
+	case kind == tasks.Consequential:
+		return buildStep{5, action.Unknown, action.Online, "runs a task that by its name may publish or destroy something"}
+	case kind == tasks.Test:
+		return buildStep{1, action.Test, 0, noteTests}
+	case kind == tasks.Build:
+		return buildStep{0, action.Build, 0, noteBuilds}
+	default:
+		return buildStep{3, action.ProjectCode, action.Online, "runs one of the project's tasks, whose text cannot be read in full"}
+	}
+}
+
+func mavenRefine(c *Call) {
+	jvmTakeProperties(c)
+	takeBuildSteps(c, c.Operands, func(goal string) buildStep {
+		plugin, name, _ := strings.Cut(goal, ":")
+		switch {
+		case strings.Contains(name, ":"):
+			return buildStep{6, action.Unknown, action.FetchesCode | action.Online, noteFetchesCode}
+		case hasField("deploy release gpg nexus-staging site-deploy jib", plugin) && !hasField("dockerBuild buildTar clean", name):
+			return buildStep{6, action.Publish, 0, notePublishes}
+		case goal == "help:effective-settings":
+			return buildStep{6, action.Inspect, action.Secret, noteShowsSecrets}
+		case goal == "exec:exec" || plugin == "antrun":
+			return buildStep{5, action.Unknown, 0, "runs a program that the build's settings name"}
+		case hasField("dependency:get dependency:purge-local-repository dependency:copy", goal) || plugin == "versions" && !strings.HasPrefix(name, "display"):
+			return buildStep{2, action.Packages, 0, noteChangesDeps}
+		// Installing copies the build into Maven's own cache, where sibling modules look for it.
+		case hasField("package install site dependency help versions spotless checkstyle pmd spotbugs jacoco javadoc enforcer surefire failsafe compiler resources process-resources", plugin):
+			return buildStep{0, action.Build, 0, noteBuilds}
+		default:
+			return buildStepNamed(goal)
+		}
+	})
+}
+
+func gradleRefine(c *Call) {
+	jvmTakeProperties(c)
+	takeBuildSteps(c, c.Operands, func(task string) buildStep {
+		// In a task's name, "Release" is the variant that is built.
+		name := task[strings.LastIndexByte(task, ':')+1:]
+		name = strings.NewReplacer("Release", "", "Prod", "", "Staging", "").Replace(name)
+		for prefix := range strings.SplitSeq("spotless ktlint ktfmt detekt checkstyle pmd spotbugs jacoco kover dokka javadoc", " ") {
+			if strings.HasPrefix(name, prefix) && !strings.Contains(name, "Install") {
+				name = "check"
+			}
+		}
+		if hasField("jar war bootJar shadowJar classes installDist distZip tasks projects help dependencies dependencyInsight buildEnvironment wrapper apiDump", name) {
+			name = "build"
+		} else if strings.HasSuffix(task, "Release") && tasks.KindOf(name) == tasks.Other {
+			name = task
+		}
+		return buildStepNamed(name)
+	})
+}
+
+func jvmRefineTasks(c *Call) {
+	jvmTakeProperties(c)
+	var goals []string
+	for _, operand := range c.Operands {
+		for command := range strings.SplitSeq(operand, ";") {
+			words := strings.Fields(command)
+			if len(words) == 0 {
+				continue
+			}
+			goal := strings.TrimLeft(words[0][strings.LastIndexAny(words[0], "/.")+1:], "+~")
+			if hasField("eval set console repl sh apply all alias", goal) {
+				c.Doubt("runs code that is given on the command line")
+			} else if hasField("package assembly jar uberjar", goal) || strings.HasPrefix(goal, "scalafmt") {
+				goal = "build"
+			}
+			goals = append(goals, goal)
+		}
+	}
+	if len(goals) == 0 && c.Argv[0] == "sbt" {
+		c.Is(action.Unknown, 0, noteConsole)
+	}
+	takeBuildSteps(c, goals, buildStepNamed)
+}
+
+func javaRefine(c *Call) {
+	if c.Does == action.Inspect {
+		return
+	}
+	jvmTakeProperties(c)
+	refineResponseFiles(c)
+	code := c.Values("-cp -classpath -class-path -p -module-path")
+	for i, operand := range c.Operands {
+		if i == 0 {
+			code = append(code, operand)
+		} else {
+			c.takeStray(operand)
+		}
+	}
+	for entry := range strings.SplitSeq(strings.Join(code, ":"), ":") {
+		if entry != "" {
+			c.Touch(action.Load, entry)
+		}
+	}
+}
+
+// refineResponseFiles notices "@file", from which a compiler reads more flags.
+func refineResponseFiles(c *Call) {
+	for _, operand := range c.Operands {
+		if strings.HasPrefix(operand, "@") {
+			c.Doubt("takes more of its flags from a file")
+		}
+	}
+}

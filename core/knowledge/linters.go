@@ -1,0 +1,53 @@
+package knowledge
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+)
+
+var lintersModule = Module{Describe: "checkers and compilers for scripts, settings, schemas and prose", Programs: []Command{
+	{Names: "shellcheck", Does: action.Build, Note: "checks shell scripts", Style: OtherFlags, Flags: "-e=TEXT --exclude=TEXT -s=TEXT --shell=TEXT -f=TEXT --format=TEXT -S=TEXT --severity=TEXT -P=LIST", Operands: "READ..."},
+	{Names: "shfmt", Does: action.Build, Note: "formats shell scripts", Style: SingleDash | OtherFlags, Flags: "-i=TEXT -ln=TEXT", Operands: "USE..."},
+	{Names: "bats", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "LOAD...",
+		Flags: "-f=TEXT --filter=TEXT -F=LOAD --formatter=LOAD --report-formatter=LOAD --setup-suite-file=LOAD --parallel-binary-name=CODE -o=WRITETREE --output=WRITETREE"},
+	{Names: "actionlint", Does: action.Build, Note: "checks the project's workflows", Style: SingleDash | OtherFlags, Flags: "-shellcheck=SHELL -pyflakes=SHELL -ignore=TEXT -format=TEXT", Operands: "USE..."},
+	{Names: "yamllint yamlfmt hadolint typos editorconfig-checker vale stylua luacheck selene nixfmt alejandra statix deadnix mdformat rumdl zizmor check-jsonschema dotenv-linter", Does: action.Build, Note: "checks or formats the project's files",
+		Style: OtherFlags, Flags: "-o=WRITE --output=WRITE --config=USE --gh-token=SECRET", Operands: "USE..."},
+	{Names: "taplo dprint sqlfluff", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "-c=LOAD --config=LOAD --plugins=CODE --library-path=LOAD --write-output=WRITE", Sub: []Command{
+		{Names: "fmt format fix lint check parse", Does: action.Build, Note: "checks or formats the project's files", Operands: "USE...", Refine: linterRefineSettings},
+		{Names: "get", Does: action.ReadFiles, Note: "prints a value from a file", Flags: "-f=READ --file-path=READ", Operands: "TEXT"},
+	}},
+	{Names: "buf", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "-o=WRITETREE --output=WRITETREE --against=TEXT --path=USE", Sub: []Command{
+		{Names: "lint format build breaking ls-files", Does: action.Build, Note: "checks or formats the project's schemas", Operands: "USE...", Refine: refineLookup},
+		{Names: "generate", Does: action.Build, Note: noteGenerates, Flags: "--template=LOAD", Operands: "USE...", Refine: linterRefineSettings},
+		{Names: "dep mod", Does: action.Packages, Note: noteChangesDeps, Operands: "USE..."},
+		{Names: "push", Does: action.Publish, Note: "publishes the project's schemas", Operands: "USE"},
+	}},
+	{Names: "protoc", Does: action.Build, Note: noteGenerates, Style: OtherFlags, Flags: "-I=LIST --proto_path=LIST --plugin=CODE -o=WRITE --descriptor_set_out=WRITE", Operands: "USE...", Refine: protocRefine},
+	{Names: "hugo", Does: action.Build, Note: "builds the project's site", Style: OtherFlags, Flags: "-s=DIR --source=DIR -d=WRITETREE --destination=WRITETREE --config=LOAD -b=TEXT --baseURL=TEXT -e=TEXT -p=TEXT --port=TEXT", Sub: []Command{
+		{Names: "build new list config version env", Does: action.Build, Note: "builds or describes the project's site", Operands: "USE..."},
+		{Names: "server serve", Does: action.ProjectCode, Traits: action.Online, Note: noteServes},
+		{Names: "deploy", Does: action.Publish, Traits: action.Production, Note: "deploys the site", Operands: "NAME..."},
+	}},
+}}
+
+// linterRefineSettings notices settings, which can name plug-ins, that are no file.
+func linterRefineSettings(c *Call) {
+	refineLookup(c)
+	for _, settings := range c.Values("-c --config --template") {
+		if strings.ContainsAny(settings, "{\n") || strings.Contains(settings, "://") {
+			c.Doubt("takes its settings from somewhere other than a file")
+		}
+	}
+}
+
+// protocRefine finds the folders in flags such as "--go_out=options:folder".
+func protocRefine(c *Call) {
+	refineResponseFiles(c)
+	for _, arg := range c.Argv[1:] {
+		if name, value, ok := strings.Cut(arg, "="); ok && strings.HasSuffix(name, "_out") {
+			c.Touch(action.WriteTree, value[strings.LastIndexByte(value, ':')+1:])
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package knowledge
+
+import (
+	"slices"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+var dartPubCommands = []Command{
+	{Names: "get upgrade downgrade add remove cache", Does: action.Packages, Note: noteInstalls, Flags: "-C=DIR --directory=DIR --hosted-url=CODE --git-url=CODE", Operands: "NAME...", Refine: refinePackageOperands},
+	{Names: "deps", Does: action.Inspect, Note: noteListsDeps},
+	{Names: "outdated", Does: action.Fetch, Note: noteLooksUp},
+	{Names: "run", Does: action.ProjectCode, Note: noteRunsProject, Operands: "COMMAND", Refine: dartRefineRun},
+	{Names: "global", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME..."},
+	{Names: "publish", Does: action.Publish, Note: notePublishes, When: []Variant{{Flags: "-n --dry-run", Does: action.Build, Note: "packs the project without publishing it"}}},
+	{Names: "login logout token", Does: action.Cloud, Traits: action.Secret, Note: noteSignsIn, Operands: "NAME..."},
+}
+
+var mobileModule = Module{Describe: "Swift, Xcode, Dart and Flutter", Programs: []Command{
+	{Names: "swift", Does: action.Unknown, Note: noteConsole, Operands: "LOAD USE...", When: []Variant{{Flags: "-version", Does: action.Inspect, Note: noteVersion}},
+		Flags: "--package-path=DIR --scratch-path=WRITETREE --build-path=WRITETREE -c=TEXT --configuration=TEXT -Xswiftc=TEXT -Xcc=TEXT -Xlinker=TEXT --toolchain=CODE --toolset=CODE -e=CODE", Refine: swiftRefine, Sub: []Command{
+			{Names: "build", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Operands: "NAME..."},
+			{Names: "test", Does: action.Test, Note: noteTests, Style: OtherFlags, Flags: "--filter=TEXT --skip=TEXT --xunit-output=WRITE", Operands: "NAME..."},
+			{Names: "run", Does: action.ProjectCode, Note: noteRunsProject, Style: OtherFlags, Operands: "USE..."},
+			{Names: "format", Does: action.Build, Note: noteFormats, Style: OtherFlags, Operands: "USE..."},
+			{Names: "package", Does: action.Inspect, Note: noteUsage, Sub: []Command{
+				{Names: "resolve update add-dependency", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Operands: "NAME...", Refine: refinePackageOperands},
+				{Names: "clean reset init describe dump-package show-dependencies", Does: action.Build, Note: "describes, starts or cleans the package", Style: OtherFlags, Operands: "NAME..."},
+			}},
+			{Names: "package-registry", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Flags: "--token=SECRET --password=SECRET", Operands: "NAME..."},
+		}},
+	{Names: "swiftc", Does: action.Build, Note: "compiles code", Style: SingleDash | OtherFlags, Operands: "USE...", Refine: refineResponseFiles,
+		Flags: "-o=WRITE -sdk=NAME -target=TEXT -load-plugin-*=CODE -plugin-path=CODE -tools-directory=CODE -driver-use-frontend-path=CODE -ld-path=CODE -Xfrontend=CODE"},
+	{Names: "xcodebuild", Does: action.Build, Note: noteBuilds, Style: SingleDash | OtherFlags, Operands: "NAME...", Refine: xcodebuildRefine,
+		Flags: "-project=LOAD -workspace=LOAD -xcconfig=LOAD -scheme=NAME -target=NAME -configuration=TEXT -destination=TEXT -sdk=TEXT -arch=TEXT -testPlan=TEXT -derivedDataPath=WRITETREE " +
+			"-resultBundlePath=WRITETREE -archivePath=WRITETREE -clonedSourcePackagesDirPath=WRITETREE -only-testing:* -skip-testing:* -only-testing=TEXT -skip-testing=TEXT",
+		When: []Variant{
+			{Flags: "-exportArchive -exportNotarizedApp -allowProvisioningUpdates", Does: action.Unknown, Traits: action.Online, Note: "signs or uploads the application with your developer account"},
+			{Flags: "-runFirstLaunch -downloadPlatform=NAME -downloadAllPlatforms -license", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide},
+			{Flags: "-version -showsdks", Does: action.Inspect, Note: noteShowsSetup},
+		}},
+	{Names: "xcrun", Does: action.Meta, Note: "runs one of Xcode's tools", Style: SingleDash, Flags: "-sdk=NAME -r -run -l -n", Operands: "COMMAND",
+		When: []Variant{{Flags: "-f -find -show-sdk-path -show-sdk-version -show-sdk-platform-path", Does: action.Inspect, Note: noteShowsSetup, Operands: "NAME"}}},
+	{Names: "simctl", Does: action.Inspect, Note: noteUsage, Sub: []Command{
+		{Names: "list listapps get_app_container bootstatus", Does: action.Inspect, Note: "describes the simulators", Style: OtherFlags, Operands: "NAME..."},
+		{Names: "boot shutdown launch terminate install uninstall openurl create io ui status_bar", Does: action.Process, Note: "controls a simulator", Style: OtherFlags, Operands: "USE..."},
+		{Names: "erase delete", Does: action.Process, Traits: action.Irreversible, Note: "erases a simulator with its data", Operands: "NAME..."},
+	}},
+	{Names: "altool notarytool", Does: action.Publish, Note: "sends the application to Apple", Style: OtherFlags, Flags: "-p=SECRET --password=SECRET", Operands: "NAME..."},
+	{Names: "swiftlint swiftformat swift-format xcodegen xcbeautify xcpretty", Does: action.Build, Note: "checks, formats or generates the project's files", Style: OtherFlags, Flags: "--config=USE --output=WRITE -o=WRITE --spec=LOAD", Operands: "USE..."},
+	{Names: "pod", Does: action.Inspect, Note: noteUsage, Flags: "--verbose --silent --project-directory=DIR", Sub: []Command{
+		{Names: "install update deintegrate init repo cache", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Operands: "NAME...", Refine: podRefine},
+		{Names: "outdated search", Does: action.Fetch, Note: noteLooksUp, Operands: "NAME...", Refine: refineLookup},
+		{Names: "trunk", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Operands: "NAME..."},
+	}},
+	{Names: "dart flutter", Does: action.Inspect, Note: noteUsage, Flags: "-v --verbose -d=NAME --device-id=NAME", Sub: []Command{
+		{Names: "analyze fix format gen-l10n doc", Does: action.Build, Note: noteLints, Style: OtherFlags, Operands: "USE..."},
+		{Names: "build compile clean", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Flags: "-o=WRITETREE --output=WRITETREE -t=LOAD --target=LOAD --dart-define=TEXT --base-href=TEXT", Operands: "USE..."},
+		{Names: "test", Does: action.Test, Note: noteTests, Style: OtherFlags, Flags: "-n=TEXT --name=TEXT -N=TEXT --plain-name=TEXT", Operands: "LOAD..."},
+		{Names: "run drive", Does: action.ProjectCode, Traits: action.Online, Note: noteRunsProject, Style: OtherFlags, Flags: "-t=LOAD --target=LOAD --dart-define=TEXT", Operands: "COMMAND", Refine: dartRefineRun},
+		{Names: "create", Does: action.Packages, Note: noteScaffolds, Style: OtherFlags, Flags: "--org=TEXT -t=TEXT --template=TEXT --platforms=TEXT", Operands: "WRITETREE"},
+		{Names: "doctor devices info", Does: action.Inspect, Note: noteShowsSetup},
+		{Names: "upgrade downgrade channel config", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "pub", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Sub: dartPubCommands},
+	}},
+}}
+
+func swiftRefine(c *Call) {
+	for _, flag := range c.Values("-Xswiftc -Xcc -Xlinker") {
+		if strings.Contains(flag, "plugin") || strings.Contains(flag, "-path") || strings.Contains(flag, "tools-directory") || !word.Known(flag) {
+			c.Doubt("hands the compiler a flag that can run another program")
+		}
+	}
+	if len(c.Subcommands) == 0 && len(c.Operands) > 0 && strings.HasSuffix(c.Operands[0], ".swift") {
+		runScriptFile(c, c.Operands[0], "Swift")
+	}
+}
+
+func xcodebuildRefine(c *Call) {
+	settings, actions := splitSettings(c.Operands)
+	for _, setting := range settings {
+		if name, value, _ := strings.Cut(setting, "="); hasField("CC CXX LD LDPLUSPLUS LIBTOOL SWIFT_EXEC", name) || strings.HasSuffix(name, "_LAUNCHER") || !word.Known(name) {
+			c.Doubt("names a program for the build to run")
+		} else {
+			takeToolArguments(c, strings.Fields(value))
+		}
+	}
+	nativeTakeTargets(c, actions)
+	if c.Does == action.Build && (slices.Contains(actions, "test") || slices.Contains(actions, "test-without-building")) {
+		c.Is(action.Test, 0, noteTests)
+	}
+}
+
+func podRefine(c *Call) {
+	if c.Subcommands[0] == "repo" && slices.Contains(c.Operands, "push") {
+		c.Is(action.Publish, 0, notePublishes)
+	}
+	takePackages(c, c.Operands)
+}
+
+func dartRefineRun(c *Call) {
+	argv := takeCommand(c)
+	switch {
+	case len(argv) == 0:
+	case argv[0] == "build_runner":
+		c.Is(action.Build, 0, noteGenerates)
+		takeToolArguments(c, argv[1:])
+	case strings.Contains(argv[0], "://") || strings.Contains(argv[0], "@"):
+		c.Is(action.Unknown, action.FetchesCode|action.Online, noteFetchesCode)
+	default:
+		c.Touch(action.Load, argv[0])
+		takeToolArguments(c, argv[1:])
+	}
+}

@@ -1,0 +1,152 @@
+package knowledge
+
+import (
+	"path"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/tasks"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+var nativeModule = Module{Describe: "C, C++ and embedded toolchains", Programs: []Command{
+	{Names: "cc c++ gcc g++ clang clang++ gfortran nvcc emcc arm-none-eabi-gcc", Does: action.Build, Note: "compiles code", Style: SingleDash | OtherFlags, Operands: "USE...", Refine: compilerRefine,
+		Flags: "-o*=WRITE -MF*=WRITE -MT=TEXT -MJ*=WRITE -D*=TEXT -U*=TEXT -I*=NAME -L*=NAME -l*=NAME -isystem=NAME -isysroot=NAME -sysroot=NAME -include=READ -imacros=READ -x=TEXT -framework=NAME -arch=TEXT -target=TEXT " +
+			"-wrapper=CODE -fplugin=CODE -fpass-plugin=CODE -specs=CODE -B*=CODE -Xclang=CODE -config=CODE -ld-path=CODE -fuse-ld=NAME -ccbin=CODE -run -Wl,* -Wp,* -Wa,* -Xlinker=NAME"},
+	{Names: "cmake", Does: action.Build, Note: "configures or builds the project", Style: OtherFlags, Operands: "LOAD...", Refine: cmakeRefine,
+		Flags: "-S=LOAD -B=WRITETREE -G=TEXT -A=TEXT -T=TEXT -D=TEXT -U=TEXT -C=LOAD --toolchain=LOAD --preset=NAME --build=?USE -t=NAME --target=NAME --config=TEXT -j=?TEXT --graphviz=WRITE -P=CODE -E=CODE",
+		When:  []Variant{{Flags: "--install", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide}}},
+	{Names: "ctest", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "NAME...",
+		Flags: "--test-dir=LOAD -R=TEXT -E=TEXT -L=TEXT -C=TEXT -j=?TEXT -O=WRITE --output-log=WRITE --output-junit=WRITE -S=CODE -SP=CODE --script=CODE --build-and-test=CODE --test-command=CODE -D=CODE --dashboard=CODE -T=CODE --test-action=CODE"},
+	{Names: "ninja", Does: action.Build, Note: noteBuilds, Flags: "-C=DIR -f=LOAD -j=TEXT -k=TEXT -l=TEXT -n -v --verbose --quiet -d=TEXT -t=TEXT", Operands: "NAME...", Refine: nativeRefineTargets},
+	{Names: "meson", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "-C=LOAD -D=TEXT --prefix=TEXT --cross-file=LOAD --native-file=LOAD", Sub: []Command{
+		{Names: "setup configure introspect format", Does: action.Build, Note: "configures the project's build", Operands: "USE..."},
+		{Names: "compile", Does: action.Build, Note: noteBuilds, Flags: "-j=TEXT --ninja-args=CODE", Operands: "NAME...", Refine: nativeRefineTargets},
+		{Names: "test", Does: action.Test, Note: noteTests, Flags: "--wrapper=CODE --gdb-path=CODE", Operands: "NAME..."},
+		{Names: "install", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME..."},
+	}},
+	{Names: "bazel bazelisk buck2", Does: action.Inspect, Note: noteUsage, Flags: "--bazelrc=LOAD --output_base=WRITETREE --batch", Sub: []Command{
+		{Names: "build query cquery aquery info clean mod fetch", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Flags: bazelFlags, Operands: "NAME..."},
+		{Names: "test coverage", Does: action.Test, Note: noteTests, Style: OtherFlags, Flags: bazelFlags, Operands: "NAME..."},
+		{Names: "run", Does: action.ProjectCode, Note: noteRunsProject, Style: OtherFlags, Flags: bazelFlags, Operands: "NAME...", Refine: bazelRefineRun},
+		{Names: "version help", Does: action.Inspect, Note: noteUsage, Operands: "NAME"},
+		{Names: "shutdown", Does: action.Process, Note: "stops its background process"},
+	}},
+	{Names: "autoreconf autoconf automake", Does: action.Build, Note: "generates the project's build scripts", Style: OtherFlags, Flags: "-o=WRITE --output=WRITE", Operands: "LOAD..."},
+	{Names: "clang-format clang-tidy cppcheck cpplint buildifier gcov gcovr", Does: action.Build, Note: noteLints, Style: SingleDash | OtherFlags, Operands: "USE...", Refine: refineResponseFiles,
+		Flags: "-load=CODE -addon=CODE -extra-arg=CODE -gcov-executable=CODE -export-fixes=WRITE -output-file=WRITE -o=WRITE -checks=TEXT -header-filter=TEXT -style=TEXT"},
+	{Names: "pkg-config pkgconf", Does: action.Inspect, Note: "prints the flags for an installed library", Style: OtherFlags, Flags: "--log-file=WRITE", Operands: "NAME..."},
+	{Names: "conan vcpkg", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Sub: []Command{
+		{Names: "install create", Does: action.Packages, Note: noteInstalls, Flags: "-of=WRITETREE --output-folder=WRITETREE", Operands: "USE..."},
+		{Names: "list version", Does: action.Inspect, Note: noteListsDeps, Operands: "NAME..."},
+		{Names: "upload", Does: action.Publish, Note: notePublishes, Operands: "NAME..."},
+	}},
+	{Names: "pio platformio", Does: action.Inspect, Note: noteUsage, Flags: "-e=NAME --environment=NAME -d=DIR --project-dir=DIR -c=LOAD --project-conf=LOAD -v --verbose -s --silent", Sub: []Command{
+		{Names: "run", Does: action.Build, Note: "builds the project's firmware", Flags: "-t=NAME --target=NAME -j=TEXT --upload-port=NAME", Refine: pioRefineRun},
+		{Names: "check", Does: action.Build, Note: noteLints, Style: OtherFlags},
+		{Names: "test", Does: action.Test, Note: noteTests, Flags: "-f=TEXT --filter=TEXT -i=TEXT --without-uploading --without-testing", Refine: pioRefineTest},
+		{Names: "boards", Does: action.Inspect, Note: "lists the boards that it supports", Operands: "TEXT"},
+		{Names: "device", Does: action.Process, Note: "lists or listens to attached devices", Style: OtherFlags, Operands: "NAME..."},
+		{Names: "pkg lib", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Sub: []Command{
+			{Names: "list", Does: action.Inspect, Note: noteListsDeps},
+			{Names: "install update uninstall", Does: action.Packages, Note: noteInstalls, Flags: "-l=NAME --library=NAME -g --global", Operands: "NAME...", Refine: pioRefineInstall},
+			{Names: "publish unpublish", Does: action.Publish, Note: notePublishes, Operands: "NAME..."},
+		}},
+	}},
+	{Names: "esphome", Does: action.Inspect, Note: noteUsage, Flags: "-v --verbose -q --quiet -s=NAME,TEXT --device=NAME --no-logs --only-generate", Sub: []Command{
+		{Names: "compile config clean", Does: action.Build, Note: "builds or checks the project's firmware", Operands: "LOAD...",
+			When: []Variant{{Flags: "--show-secrets", Traits: action.Secret, Note: noteShowsSecrets}}},
+		{Names: "logs", Does: action.Query, Note: "reads a device's log", Operands: "LOAD..."},
+		{Names: "run upload", Does: action.Remote, Traits: action.Irreversible, Note: noteFlashes, Operands: "LOAD..."},
+		{Names: "version", Does: action.Inspect, Note: noteVersion},
+	}},
+}}
+
+const (
+	noteFlashes = "replaces the firmware of a device"
+	bazelFlags  = "--run_under=CODE --workspace_status_command=CODE --credential_helper=CODE --shell_executable=CODE --override_repository=CODE --override_module=CODE " +
+		"--remote_executor=CODE --remote_cache=CODE --bes_backend=CODE --script_path=WRITE --profile=WRITE --test_filter=TEXT"
+)
+
+func compilerRefine(c *Call) {
+	refineResponseFiles(c)
+	if c.Has("-run") || strings.Contains(c.Value("-fuse-ld"), "/") {
+		c.Doubt("runs another program as well as compiling")
+	}
+	for _, list := range c.Values("-Wl,* -Wp,* -Wa,* -Xlinker") {
+		for option := range strings.SplitSeq(list, ",") {
+			name, _, _ := strings.Cut(strings.TrimLeft(option, "-"), "=")
+			if hasField("plugin load o output Map MD MMD MF", name) || strings.HasPrefix(option, "@") || !word.Known(name) {
+				c.Doubt("hands the linker or the assembler a flag that runs or writes something else")
+			}
+		}
+	}
+}
+
+func cmakeRefine(c *Call) {
+	for _, setting := range c.Values("-D") {
+		name, value, _ := strings.Cut(setting, "=")
+		name, _, _ = strings.Cut(name, ":")
+		switch {
+		case strings.HasSuffix(name, "_COMPILER") && hasField("cc c++ gcc g++ clang clang++", path.Base(value)) && (!strings.Contains(value, "/") || path.Dir(value) == "/usr/bin"):
+		case strings.HasSuffix(name, "_LAUNCHER") && hasField("ccache sccache", value):
+		case !word.Known(name), strings.HasSuffix(name, "_COMPILER"), strings.HasSuffix(name, "_LAUNCHER"), strings.HasSuffix(name, "_PROGRAM"), strings.HasSuffix(name, "_EMULATOR"),
+			strings.HasSuffix(name, "_EXECUTABLE"), strings.HasSuffix(name, "_COMMAND"), hasField("CMAKE_AR CMAKE_LINKER CMAKE_RANLIB", name), strings.ContainsAny(value, "`|&") || strings.Contains(value, "$("):
+			c.Doubt("names a program for the build to run")
+		case strings.HasSuffix(name, "_FILE") || strings.Contains(name, "_INCLUDE") && strings.HasPrefix(name, "CMAKE_PROJECT") || name == "CMAKE_MODULE_PATH":
+			c.Touch(action.Load, value)
+		}
+	}
+	if targets := c.Values("-t --target"); len(targets) > 0 && len(c.Operands) > 0 {
+		nativeTakeTargets(c, append(targets, c.Operands[1:]...))
+	} else {
+		_, args := splitAtDashes(c)
+		nativeTakeTargets(c, append(targets, args...))
+	}
+}
+
+func nativeRefineTargets(c *Call) { nativeTakeTargets(c, c.Operands) }
+
+// nativeTakeTargets takes any target as a thing to build, unless its name says worse.
+func nativeTakeTargets(c *Call, targets []string) {
+	for _, target := range targets {
+		if strings.HasPrefix(target, "install") || target == "uninstall" {
+			c.Is(action.Packages, action.ChangesMachine, noteMachineWide)
+		} else if !word.Bounded(target) || tasks.KindOf(path.Base(target)) == tasks.Consequential {
+			c.Doubt("builds a target that by its name may publish or destroy something")
+		}
+	}
+}
+
+func bazelRefineRun(c *Call) {
+	if len(c.Operands) > 0 && strings.HasPrefix(c.Operands[0], "@") {
+		c.Doubt("runs a program from outside the project")
+	}
+	nativeTakeTargets(c, c.Operands[:min(1, len(c.Operands))])
+	for _, arg := range c.Operands[min(1, len(c.Operands)):] {
+		c.takeStray(arg)
+	}
+}
+
+func pioRefineRun(c *Call) {
+	for _, target := range c.Values("-t --target") {
+		if strings.HasPrefix(target, "upload") || hasField("erase program fuses bootloader", target) {
+			c.Is(action.Remote, action.Irreversible, noteFlashes)
+		} else if !hasField("clean fullclean size buildfs compiledb", target) {
+			c.Doubt("builds a target that LeastGrant does not know")
+		}
+	}
+}
+
+func pioRefineTest(c *Call) {
+	if !c.Has("--without-uploading") && !strings.Contains(c.Value("-e --environment"), "native") {
+		c.Doubt("runs tests that may be loaded onto an attached device")
+	}
+}
+
+func pioRefineInstall(c *Call) {
+	takePackages(c, append(c.Values("-l --library"), c.Operands...))
+	if c.Has("-g --global") {
+		c.Also(action.ChangesMachine, noteMachineWide)
+	}
+}

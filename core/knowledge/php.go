@@ -1,0 +1,86 @@
+package knowledge
+
+import (
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/tasks"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+var phpModule = Module{Describe: "PHP's package manager, Laravel and checkers", Programs: []Command{
+	{Names: "composer composer.phar", Does: action.Inspect, Note: noteUsage, Style: ProjectCopy, Operands: "NAME...", Refine: composerRefineScript,
+		Flags: "-V -q --quiet -v -n --no-interaction --no-ansi --ansi --no-scripts --no-plugins -d=DIR --working-dir=DIR", Sub: []Command{
+			{Names: "run run-script", Does: action.Inspect, Note: "lists the project's scripts", Flags: "-l --list --timeout=TEXT", Operands: "NAME..."},
+			{Names: "exec", Does: action.Meta, Note: noteWraps, Operands: "COMMAND"},
+			{Names: "install i update u upgrade require r remove rm reinstall bump", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Operands: "NAME...", Refine: composerRefineInstall},
+			{Names: "dump-autoload dumpautoload validate normalize init", Does: action.Build, Note: "checks or regenerates the project's metadata", Style: OtherFlags, Refine: composerRefineInstall},
+			{Names: "show info why why-not depends prohibits licenses status check-platform-reqs list help", Does: action.Inspect, Note: noteListsDeps, Style: OtherFlags, Operands: "NAME..."},
+			{Names: "outdated audit search diagnose", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Operands: "NAME...", Refine: refineLookup},
+			{Names: "clear-cache clearcache cc", Does: action.Packages, Note: noteClearsCache},
+			{Names: "create-project", Does: action.Packages, Traits: action.FetchesCode, Note: noteFetchesCode, Style: OtherFlags, Operands: "NAME WRITETREE NAME"},
+			{Names: "global self-update selfupdate", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
+			{Names: "config", Does: action.Unknown, Note: "shows or changes settings that choose where code comes from", Style: OtherFlags, Operands: "NAME SECRET...", When: []Variant{
+				{Flags: "-l --list -a --auth", Traits: action.Secret, Note: noteShowsSecrets},
+				{Flags: "-g --global", Traits: action.ChangesMachine, Note: noteReconfigures},
+			}},
+		}},
+	{Names: "artisan", Does: action.Inspect, Note: noteUsage, Style: ProjectCopy | OtherFlags, Flags: "--env=NAME", Operands: "NAME...", Refine: artisanRefine, Sub: []Command{
+		{Names: "test dusk", Does: action.Test, Note: noteTests, Flags: "--filter=TEXT --bootstrap=LOAD", Operands: "LOAD..."},
+		{Names: "list help about route:list event:list schedule:list", Does: action.Build, Note: "describes the application", Flags: "--path=TEXT", Operands: "TEXT..."},
+		{Names: "make:* config:clear config:cache route:clear route:cache view:clear view:cache optimize optimize:clear package:discover storage:link vendor:publish ide-helper:*", Does: action.Build, Note: noteGenerates, Operands: "NAME..."},
+		{Names: "serve queue:work queue:listen", Does: action.ProjectCode, Traits: action.Online, Note: noteServes, Operands: "TEXT..."},
+		{Names: "migrate:status db:show db:table", Does: action.Query, Note: "reads the database's layout", Operands: "NAME"},
+		{Names: "migrate db:seed cache:clear", Does: action.Database, Note: "changes the project's database", Operands: "NAME..."},
+		{Names: "migrate:rollback queue:clear queue:flush model:prune", Does: action.Database, Traits: action.Irreversible, Note: "removes data from the project's database", Operands: "NAME..."},
+		{Names: "migrate:fresh migrate:refresh migrate:reset db:wipe", Does: action.Database, Traits: action.Wipes, Note: "erases everything in the project's database", Operands: "NAME..."},
+		{Names: "key:generate config:show env:decrypt", Does: action.Build, Traits: action.Secret, Note: "shows or replaces the application's secrets", Operands: "NAME..."},
+		{Names: "tinker db", Does: action.Unknown, Note: "runs code against the project's database", Flags: "--execute=TEXT", Operands: "TEXT..."},
+	}},
+	{Names: "phpunit pest paratest behat", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "LOAD...",
+		Flags: "-c=LOAD --configuration=LOAD --bootstrap=LOAD -d=TEXT --filter=TEXT --group=TEXT --testsuite=TEXT --log-junit=WRITE --coverage-html=WRITETREE --coverage-clover=WRITE", Refine: phpRefineSettings},
+	{Names: "phpstan psalm pint phpcs phpcbf php-cs-fixer rector phpmd", Does: action.Build, Note: noteLints, Style: OtherFlags, Operands: "USE...", Refine: phpRefineSettings,
+		Flags: "-c=LOAD --config=LOAD --configuration=LOAD -a=LOAD --autoload-file=LOAD --bootstrap=LOAD --plugin=LOAD --standard=LOAD -d=TEXT --report-file=WRITE"},
+}}
+
+func composerRefineScript(c *Call) {
+	if len(c.Operands) == 0 || len(c.Subcommands) > 0 && !strings.HasPrefix(c.Subcommands[0], "run") {
+		return
+	}
+	dir, text, _ := findUpwards(c, "composer.json")
+	runTasks(c, c.Operands[:1], tasks.ParseManifest(text).ComposerScript(c.Operands[0], c.Operands[1:]), dir)
+	takeToolArguments(c, c.Operands[1:])
+}
+
+func composerRefineInstall(c *Call) {
+	if c.Has("--no-scripts") || hasField("validate normalize init", c.Subcommands[0]) {
+		return
+	}
+	events := "pre-autoload-dump post-autoload-dump"
+	if c.Does == action.Packages {
+		events += " pre-install-cmd post-install-cmd pre-update-cmd post-update-cmd"
+	}
+	dir, text, _ := findUpwards(c, "composer.json")
+	manifest := tasks.ParseManifest(text)
+	for event := range strings.SplitSeq(events, " ") {
+		runSteps(c, manifest.ComposerScript(event, nil), dir, InBuildTask)
+	}
+}
+
+func artisanRefine(c *Call) {
+	if len(c.Subcommands) == 0 && len(c.Operands) > 0 {
+		runNamedTasks(c, c.Operands[:1])
+	}
+	if c.Value("--env") == "production" && (c.Does == action.Database || !c.Does.Readable()) {
+		c.Also(action.Production, "acts on the production application")
+	}
+}
+
+// phpRefineSettings notices the php.ini settings that load code.
+func phpRefineSettings(c *Call) {
+	for _, setting := range c.Values("-d") {
+		if strings.HasPrefix(setting, "auto_") || strings.Contains(setting, "extension") || !word.Known(setting) {
+			c.Doubt("changes a setting that makes PHP load other code")
+		}
+	}
+}
