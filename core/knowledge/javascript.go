@@ -32,8 +32,8 @@ var npmConfigCommands = []Command{
 }
 
 var npmListingCommands = []Command{
-	{Names: "ls list", Does: action.Fetch, Note: noteLooksUp, Operands: "NAME...", Refine: jsRefineLookup},
-	{Names: "add rm remove set", Does: action.Publish, Note: noteEditsListing, Operands: "NAME..."},
+	{Names: "ls list get", Does: action.Fetch, Note: noteLooksUp, Operands: "NAME...", Refine: jsRefineLookup},
+	{Names: "add rm remove set grant revoke create destroy", Does: action.Publish, Note: noteEditsListing, Operands: "NAME..."},
 }
 
 var npmAuditCommands = []Command{
@@ -64,8 +64,8 @@ var javascriptModule = Module{Describe: "JavaScript package managers and version
 		{Names: "audit", Does: action.Fetch, Note: "checks the dependencies for known flaws", Style: OtherFlags, Sub: npmAuditCommands, Refine: jsRefineLookup},
 		{Names: "pack", Does: action.Build, Note: "packs the project into an archive", Style: OtherFlags, Flags: "--pack-destination=WRITETREE", Operands: "NAME...", Refine: jsRefinePack},
 		{Names: "publish", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Operands: "USE", When: jsPublishDryRun, Refine: jsRefinePublish},
-		{Names: "unpublish deprecate undeprecate access team org trust", Does: action.Publish, Note: noteEditsListing, Style: OtherFlags, Operands: "NAME..."},
-		{Names: "owner author dist-tag dist-tags", Does: action.Fetch, Note: noteLooksUp, Sub: npmListingCommands},
+		{Names: "unpublish deprecate undeprecate trust", Does: action.Publish, Note: noteEditsListing, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "owner author dist-tag dist-tags access team org", Does: action.Fetch, Note: noteLooksUp, Sub: npmListingCommands},
 		{Names: "login adduser logout token profile", Does: action.Cloud, Traits: action.Secret, Note: noteSignsIn, Style: OtherFlags, Operands: "NAME..."},
 		{Names: "version", Does: action.VCSWrite, Note: "raises the package's version and tags it", Style: OtherFlags, Flags: "-m=TEXT --message=TEXT --preid=TEXT", Operands: "NAME", Refine: jsRefineVersion},
 		{Names: "init create innit", Does: action.WriteFiles, Note: noteScaffolds, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineInit},

@@ -72,7 +72,8 @@ func jsRefineRunAll(c *Call) {
 
 // jsRunMatching runs each script that fits the first word of line.
 func jsRunMatching(c *Call, manager, line string) {
-	words := strings.Fields(line)
+	// The shell hands on a pattern that matches no file as it is.
+	words := strings.Fields(strings.ReplaceAll(line, word.Below, "*"))
 	if len(words) == 0 {
 		return
 	}

@@ -1,7 +1,6 @@
 package knowledge
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 // jsTools are the tools that a project is taken to have when no manifest says otherwise.
 const jsTools = "tsc tsgo vue-tsc svelte-check eslint biome prettier oxlint oxfmt stylelint jest vitest mocha ava tap c8 nyc " +
 	"playwright cypress vite next nuxt astro webpack esbuild tsup tsdown rollup swc babel knip madge depcheck markdownlint " +
-	"markdownlint-cli2 cspell turbo nx lerna changeset rimraf tsx ts-node typedoc tailwindcss postcss prisma drizzle-kit"
+	"markdownlint-cli2 cspell turbo nx lerna changeset rimraf tsx ts-node typedoc tailwindcss postcss tauri prisma drizzle-kit"
 
 // jsPackagesOf names the packages that provide a program.
 func jsPackagesOf(program string) string {
@@ -32,6 +31,8 @@ func jsPackagesOf(program string) string {
 		return "@angular/cli"
 	case "nest":
 		return "@nestjs/cli"
+	case "tauri":
+		return "@tauri-apps/cli"
 	case "babel", "swc", "commitlint":
 		return "@" + program + "/cli"
 	case "run-s", "run-p", "npm-run-all":
@@ -113,134 +114,6 @@ func jsRunInMembers(c *Call, argv []string) {
 	if len(members) == 0 {
 		c.Run(Run{Argv: argv})
 	}
-}
-
-// A jsPackage is a folder with a package.json.
-type jsPackage struct {
-	dir      string
-	manifest tasks.Manifest
-}
-
-func jsNearestPackage(c *Call) jsPackage {
-	dir, text, _ := findUpwards(c, "package.json")
-	return jsPackage{dir, tasks.ParseManifest(text)}
-}
-
-const (
-	jsFilterFlags     = "--filter -F --filter-prod --workspace --scope"
-	jsEveryMemberFlag = "--recursive --workspaces --ws -ws"
-	jsMaxMembers      = 200
-)
-
-// jsSelectors returns what chooses workspace members, or nil if nothing does.
-func jsSelectors(c *Call) []string {
-	selectors := c.Values(jsFilterFlags + " -w")
-	if len(selectors) == 0 && (c.Has(jsEveryMemberFlag) || c.Argv[0] == "pnpm" && c.Has("-r")) {
-		return []string{"*"}
-	}
-	return selectors
-}
-
-func jsChosenMembers(c *Call) []jsPackage {
-	if selectors := jsSelectors(c); len(selectors) > 0 {
-		return jsMembers(c, selectors)
-	}
-	return nil
-}
-
-// jsMembers returns the members of the workspace that the selectors may choose.
-func jsMembers(c *Call, selectors []string) []jsPackage {
-	var members []jsPackage
-	for root := range c.foldersUp {
-		text, _ := c.Files.Read(root + "/package.json")
-		patterns := tasks.ParseManifest(text).Workspaces()
-		if text, ok := c.Files.Read(root + "/pnpm-workspace.yaml"); ok {
-			patterns = tasks.PnpmWorkspaces(text)
-		}
-		for _, pattern := range patterns {
-			for _, dir := range jsFolders(c, root, pattern) {
-				text, ok := c.Files.Read(dir + "/package.json")
-				member := jsPackage{dir, tasks.ParseManifest(text)}
-				if ok && slices.ContainsFunc(selectors, member.chosenBy) {
-					members = append(members, member)
-				}
-			}
-		}
-		if len(patterns) > 0 {
-			break
-		}
-	}
-	return members
-}
-
-func (p jsPackage) chosenBy(selector string) bool {
-	// Selectors that follow dependencies or history may choose any member.
-	if !word.Known(selector) || strings.ContainsAny(selector, "![{") || strings.Contains(selector, "...") {
-		return true
-	}
-	return tasks.Match(selector, p.manifest.Name()) || tasks.Match("*/"+selector, p.manifest.Name()) ||
-		tasks.Match("*/"+path.Clean(selector), p.dir) || tasks.Match("*/"+path.Clean(selector)+"/*", p.dir)
-}
-
-// jsFolders lists the folders that a workspace pattern matches; "**" is
-// followed for two levels.
-func jsFolders(c *Call, root, pattern string) []string {
-	if strings.HasPrefix(pattern, "!") {
-		return nil
-	}
-	dirs := []string{root}
-	for part := range strings.SplitSeq(path.Clean(pattern), "/") {
-		var next []string
-		for i := 0; i < len(dirs) && len(next) < jsMaxMembers; i++ {
-			if !strings.Contains(part, "*") {
-				next = append(next, path.Join(dirs[i], part))
-				continue
-			}
-			for _, name := range c.Files.Names(dirs[i]) {
-				if !tasks.Match(part, name) || name == "node_modules" {
-					continue
-				}
-				next = append(next, dirs[i]+"/"+name)
-				if part == "**" && !c.Files.Place(dirs[i]+"/"+name+"/package.json").Exists {
-					for _, inner := range c.Files.Names(dirs[i] + "/" + name) {
-						next = append(next, dirs[i]+"/"+name+"/"+inner)
-					}
-				}
-			}
-		}
-		dirs = next[:min(len(next), jsMaxMembers)]
-	}
-	return dirs
-}
-
-// jsPlan plans the named scripts in each package that has them.
-func jsPlan(packages []jsPackage, names, args []string) tasks.Plan {
-	var plan tasks.Plan
-	for _, name := range names {
-		found := false
-		for _, p := range packages {
-			if script := p.manifest.Script(name, args); !script.Missing {
-				plan.Join(script, p.dir)
-				found = true
-			}
-		}
-		plan.Missing = plan.Missing || !found
-	}
-	return plan
-}
-
-// jsPackagesInPlay returns the packages whose scripts the call's flags choose.
-func jsPackagesInPlay(c *Call) []jsPackage {
-	if selectors := jsSelectors(c); len(selectors) > 0 && !c.Has("--include-workspace-root") {
-		return jsMembers(c, selectors)
-	}
-	packages := append(jsChosenMembers(c), jsNearestPackage(c))
-	if c.Has("--workspace-root") || c.Argv[0] == "pnpm" && c.Has("-w") {
-		dir, _, _ := findUpwards(c, "pnpm-workspace.yaml")
-		text, _ := c.Files.Read(dir + "/package.json")
-		return []jsPackage{{dir, tasks.ParseManifest(text)}}
-	}
-	return packages
 }
 
 // jsRunScript runs a package script. Every manager but npm falls back on a

@@ -52,6 +52,10 @@ func judge(program *Command, argv []string, ctx Context) Judgement {
 		}
 		c.Traits |= action.Opaque
 		c.Prints = ""
+		// The bundle for the project's own code must not answer a doubt as well.
+		if c.Does == action.ProjectCode {
+			c.Does = action.Unknown
+		}
 	}
 	return c.Judgement
 }

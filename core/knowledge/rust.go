@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"slices"
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
@@ -17,6 +18,7 @@ var cargoCommands = []Command{
 	{Names: "test t bench nextest miri llvm-cov tarpaulin insta mutants fuzz", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "NAME...",
 		Flags: "-E=TEXT --filterset=TEXT --config-file=LOAD --output-path=WRITE --output-dir=WRITETREE --archive-file=USE --debugger=CODE --tracer=CODE"},
 	{Names: "run r", Does: action.ProjectCode, Note: noteRunsProject, Style: OtherFlags, Operands: "NAME..."},
+	{Names: "tauri sqlx", Does: action.Meta, Note: "runs one of cargo's plug-ins", Style: FlagsFirst | OtherFlags, Operands: "NAME...", Refine: cargoRefineProgram},
 	{Names: "xtask make", Does: action.ProjectCode, Note: "runs one of the project's tasks", Operands: "COMMAND", Refine: cargoRefineTask},
 	{Names: "clean", Does: action.Build, Note: noteCleans, Style: OtherFlags, Flags: "--target-dir=DELETETREE"},
 	{Names: "package", Does: action.Build, Note: "packs the project into an archive", Style: OtherFlags},
@@ -95,6 +97,12 @@ func cargoRefineTask(c *Call) {
 		runNamedTasks(c, argv[:1])
 		takeToolArguments(c, argv[1:])
 	}
+}
+
+// cargoRefineProgram is for plug-ins that are also programs by the same name.
+func cargoRefineProgram(c *Call) {
+	cargoRefine(c)
+	c.Touches, c.Runs = nil, []Run{{Argv: c.Argv[slices.Index(c.Argv, c.Subcommands[0]):]}}
 }
 
 func cargoRefineToolchain(c *Call) {

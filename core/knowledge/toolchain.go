@@ -125,7 +125,7 @@ func runTasks(c *Call, names []string, plan tasks.Plan, dir string) {
 		c.Does, c.Note, scope = action.Test, noteTests, InBuildTask
 	case kind == tasks.Build:
 		c.Does, c.Note, scope = action.Build, "builds or checks the project", InBuildTask
-	case !unread:
+	case !unread && c.Files.Place(c.Path(".")).Zone == action.Project:
 		c.Does, c.Note = action.Meta, "runs one of the project's tasks"
 	case kind == tasks.Consequential:
 		c.Does, c.Note = action.Unknown, "runs a task that cannot be read, and that by its name may publish or destroy something"

@@ -8,8 +8,10 @@ import (
 )
 
 func (m *makefile) expand(text string, depth int) string {
-	if m.spend(len(text)+1) || depth > maxDepth {
-		m.plan.Partial = true
+	if depth > 4*maxDepth {
+		m.budget = 0 // a variable that refers to itself, at which make stops too
+	}
+	if m.spend(len(text) + 1) {
 		return unknown
 	}
 	var out strings.Builder

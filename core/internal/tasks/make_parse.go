@@ -40,7 +40,8 @@ func (m *makefile) parse(text string, depth int) {
 			}
 			continue
 		}
-		line := strings.TrimSpace(cutMakeComment(strings.ReplaceAll(lines[i], "\\\n", " ")))
+		// Space at the end of a line is part of a variable's value.
+		line := strings.TrimLeft(cutMakeComment(strings.ReplaceAll(lines[i], "\\\n", " ")), " \t")
 		keyword, rest := cutKeyword(line)
 		if listed("override export", keyword) && strings.HasPrefix(rest, "define ") {
 			keyword, rest = cutKeyword(rest)

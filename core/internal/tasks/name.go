@@ -80,7 +80,7 @@ func wordsOf(name string) []string {
 		switch {
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
 			r = ' '
-		case unicode.IsUpper(r) && unicode.IsLower(previous):
+		case unicode.IsUpper(r) && !unicode.IsUpper(previous):
 			spaced.WriteByte(' ')
 		}
 		spaced.WriteRune(unicode.ToLower(r))
