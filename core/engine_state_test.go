@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -21,12 +22,16 @@ func TestParallelProcessesLeaveExactCounts(t *testing.T) {
 		r.open(Machine{Home: home, StateDir: defaultStateDir(home)})
 		// Processes share sessions, as the hooks of one conversation do.
 		session := "s" + number[len(number)-1:]
+		var outcomes []Outcome
 		for i := range callsEach {
 			request := r.request(session, fetchOp("example.com"))
 			request.CallID += "-of-" + number
 			r.Decide(request)
-			// An outcome that has to wait for the lock is counted later.
-			_ = r.Record(session, Outcome{CallID: request.CallID, Result: []Result{Ran, Approved}[i%2]})
+			if outcomes = append(outcomes, Outcome{CallID: request.CallID, Result: []Result{Ran, Approved}[i%2]}); len(outcomes) == 4 {
+				// Outcomes that cannot have the lock are counted later.
+				_ = r.Record(session, outcomes...)
+				outcomes = nil
+			}
 		}
 		return
 	}
@@ -218,4 +223,9 @@ func BenchmarkReplay(b *testing.B) {
 	for b.Loop() {
 		replay.Judge(r.request("s", fetchOp(fmt.Sprint("host", r.calls%5000, ".example.com"))), r.clock, Ran)
 	}
+	var memory runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.HeapAlloc)/1e6, "MB-kept")
+	runtime.KeepAlive(replay)
 }

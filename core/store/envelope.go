@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"leastgrant.example/leastgrant/core/jsondoc"
@@ -47,7 +48,9 @@ type Envelope struct {
 	applied jsondoc.Value
 	// start and end enclose the signatures' lines, without the last line end.
 	start, end int64
-	buffer     []byte
+	// window is the part of the file that was read last.
+	window      []byte
+	windowStart int64
 }
 
 // Envelope opens a project's evidence. Close it after use.
@@ -78,7 +81,7 @@ func (e *Envelope) corrupt() error { return pathError("read", e.file.path, ErrCo
 func (e *Envelope) readFrame(project string) error {
 	e.end = e.file.size
 	header, err := e.lineAt(0)
-	if newer := checkVersion(e.file.path, e.buffer); newer != nil {
+	if newer := checkVersion(e.file.path, e.window); newer != nil {
 		return newer
 	}
 	if err != nil {
@@ -101,20 +104,25 @@ func (e *Envelope) readFrame(project string) error {
 // lineAt returns the bytes from offset to the next line end. They are valid
 // until the next call.
 func (e *Envelope) lineAt(offset int64) ([]byte, error) {
-	for size := int64(probeSize); size <= maxLine; size *= 2 {
-		length := min(size, e.end-offset)
-		if int64(cap(e.buffer)) < length {
-			e.buffer = make([]byte, size)
+	for size := int64(probeSize); ; size *= 2 {
+		if skip := offset - e.windowStart; skip >= 0 && skip <= int64(len(e.window)) {
+			line, _, found := bytes.Cut(e.window[skip:], []byte{'\n'})
+			if found || e.windowStart+int64(len(e.window)) == e.end {
+				return line, nil
+			}
 		}
-		e.buffer = e.buffer[:length]
-		if err := e.file.readAt(e.buffer, offset); err != nil {
+		if size > maxLine {
+			return nil, e.corrupt()
+		}
+		// The last steps of a search go a little way back as often as forward.
+		e.windowStart = max(0, offset-probeSize/4)
+		length := int(min(offset+size, e.end) - e.windowStart)
+		e.window = slices.Grow(e.window[:0], length)[:length]
+		if err := e.file.readAt(e.window, e.windowStart); err != nil {
+			e.window = nil
 			return nil, err
 		}
-		if line, _, found := bytes.Cut(e.buffer, []byte{'\n'}); found || offset+length == e.end {
-			return line, nil
-		}
 	}
-	return nil, e.corrupt()
 }
 
 // splitMember returns the quoted signature that starts a line, and its value.
@@ -147,11 +155,9 @@ func (e *Envelope) search(signature string, low int64) (found Evidence, from, to
 			high = middle
 			continue
 		}
-		line, _, complete := bytes.Cut(e.buffer[len(rest)+1:], []byte{'\n'})
-		if !complete {
-			if line, err = e.lineAt(start); err != nil {
-				return found, 0, 0, err
-			}
+		line, err := e.lineAt(start)
+		if err != nil {
+			return found, 0, 0, err
 		}
 		key, value, ok := splitMember(line)
 		next := start + int64(len(line)) + 1

@@ -39,8 +39,12 @@ func (s *Store) Unread(session, file string) (offset int64, needed bool, err err
 // Outcomes that cannot be counted now, for want of the lock or of space, stay
 // in the session for the next Settle.
 func (s *Store) Settle(session string, outcomes []Outcome, reading *Reading, teacher Teacher) (fresh bool, err error) {
-	if session == "" || !s.HasSession(session) {
+	if nothingNew := reading != nil && reading.From == reading.To && len(outcomes) == 0; nothingNew || !s.HasSession(session) {
 		return true, nil
+	}
+	outcomes = slices.Clone(outcomes)
+	for i := range outcomes {
+		outcomes[i].CallID = identifier(outcomes[i].CallID, maxName)
 	}
 	fresh = true
 	err = s.write(func(t turn) error {
@@ -49,33 +53,62 @@ func (s *Store) Settle(session string, outcomes []Outcome, reading *Reading, tea
 			return unlessAbsent(err)
 		}
 		defer open.close()
-		if reading == nil {
-			return open.settle(session, outcomes, nil, teacher)
+		var read *cursor
+		if reading != nil {
+			read = &cursor{digest(reading.File, 16), reading.To}
+			if fresh = lastLine(open.data, "record", read.record).Get("offset").Int() == reading.From; !fresh {
+				return nil
+			}
 		}
-		record := digest(reading.File, 16)
-		if fresh = lastLine(open.data, "record", record).Get("offset").Int() == reading.From; !fresh {
-			return nil
+		if open.mayTeach(outcomes) {
+			return open.settle(session, outcomes, read, teacher)
 		}
-		return open.settle(session, outcomes, &cursor{record, reading.To}, teacher)
+		return open.pass(outcomes, read)
 	})
 	return fresh, err
+}
+
+// mayTeach spares the outcome of an ordinary call from parsing the journal.
+func (s *openSession) mayTeach(outcomes []Outcome) bool {
+	// Searching for each of very many outcomes would cost more than parsing.
+	return len(outcomes) > maxPending || bytes.Contains(s.data, []byte(owedFlag)) ||
+		slices.ContainsFunc(outcomes, func(o Outcome) bool {
+			return bytes.Contains(s.data, append(member("call", o.CallID), ","+pendingFlag...))
+		})
+}
+
+// pass notes outcomes that teach nothing, since they end their calls.
+func (s *openSession) pass(outcomes []Outcome, read *cursor) error {
+	if read != nil {
+		return s.append(object(nil).cursor(*read))
+	}
+	var lines object
+	for _, o := range outcomes {
+		if last := readCall(lastLine(s.data, "call", o.CallID)); o.Result == Ran && last.Response != "" && last.result == "" {
+			lines = lines.outcome(o, false)
+		}
+	}
+	return s.append(lines)
+}
+
+func (o object) outcome(outcome Outcome, final bool) object {
+	return o.call(&call{Call: Call{ID: outcome.CallID}, result: outcome.Result, final: final})
 }
 
 func (s *openSession) settle(session string, outcomes []Outcome, read *cursor, teacher Teacher) error {
 	var lines object
 	j, final, changed := readJournal(s.data), read != nil, false
 	for _, o := range outcomes {
-		o.CallID = identifier(o.CallID, maxName)
 		if c := j.report(o, final); c != nil {
 			changed = changed || c.pending
-			lines = lines.call(&call{Call: Call{ID: o.CallID}, result: o.Result, final: final})
+			lines = lines.outcome(o, final)
 		}
 	}
-	if read != nil && !slices.Contains(j.cursors, *read) {
+	if read != nil {
 		j.advance(read.record, read.offset)
 		lines = lines.cursor(*read)
 	}
-	if !changed && j.first((*call).owed) == nil {
+	if !changed && !bytes.Contains(s.data, []byte(owedFlag)) {
 		return s.append(lines)
 	}
 
@@ -84,7 +117,7 @@ func (s *openSession) settle(session string, outcomes []Outcome, read *cursor, t
 		err = errors.Join(err, s.countOwed(&j, session, project, teacher))
 	}
 	if s.shared != nil {
-		return errors.Join(err, s.append(lines))
+		return errors.Join(err, s.append(append(lines, "{"+owedFlag+"}\n"...)))
 	}
 	for i := range j.calls {
 		if c := &j.calls[i]; c.pending && c.final && !c.owed() {
