@@ -16,8 +16,9 @@ const byApproval = "approval"
 // Hold is for a question that cannot be put to a person: it returns an ID by
 // which one can let the call through, with [store.Store.Approve]. For the next
 // ten minutes, [Engine.Decide] then allows the same operations in the same
-// folder and project, once. A request does not hold what a file is to be
-// filled with, so that is not compared.
+// folder and project, once. Further events with that call's Session and CallID
+// pass too, for a minute or until it has an outcome. A request does not hold
+// what a file is to be filled with, so that is not compared.
 //
 // v is the verdict on r. It may have been amended, but a call that a floor or
 // a rule denies cannot be held.

@@ -117,9 +117,12 @@ func (e *Engine) Progress(start string) (all []Progress, err error) {
 	c := v.config()
 	memory := recollection{config: &c, now: e.now()}
 	refusals, refusalsErr := v.state.Refusals(v.project.Root)
-	envelope, openErr := v.state.Envelope(v.project.Root)
-	defer envelope.Close()
-	evidence, readErr := envelope.All()
+	var evidence []store.Evidence
+	envelope, err := v.state.Envelope(v.project.Root)
+	if err == nil {
+		defer envelope.Close()
+		evidence, err = envelope.All()
+	}
 
 	for i := range evidence {
 		one := &evidence[i]
@@ -149,5 +152,5 @@ func (e *Engine) Progress(start string) (all []Progress, err error) {
 	slices.SortFunc(all, func(a, b Progress) int {
 		return cmp.Or(b.Approvals-a.Approvals, b.Calls-a.Calls, cmp.Compare(a.Signature, b.Signature))
 	})
-	return all, errors.Join(refusalsErr, openErr, readErr)
+	return all, errors.Join(refusalsErr, err)
 }

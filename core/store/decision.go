@@ -104,7 +104,24 @@ func (s *openSession) append(lines []byte) error {
 	return s.appendTo(s.file, lines)
 }
 
+// rewrite replaces the journal. It keeps the lines of writers that have given
+// up waiting for the lock since the journal was read.
 func (s *openSession) rewrite(data []byte) error {
+	read := s.file.size
 	s.close()
-	return s.replaceWith(s.path, data)
+	return s.replace(s.path, func(f *file) error {
+		if err := f.write(data); err != nil {
+			return err
+		}
+		old, err := openFile(s.path, os.O_RDONLY)
+		if err != nil {
+			return unlessAbsent(err)
+		}
+		defer old.close()
+		late, err := old.read(min(read, old.size), old.size)
+		if err != nil {
+			return err
+		}
+		return f.write(late)
+	})
 }

@@ -175,6 +175,21 @@ func TestAStoppedWriterWedgesNothing(t *testing.T) {
 	wantSound(t, s)
 }
 
+func TestAWriterThatResumesKeepsWhatOthersAppended(t *testing.T) {
+	s := newStore(t)
+	decide(t, s, "s", asked("1", "a"))
+	impatient := Open(s.dir)
+	impatient.stalled.Store(true)
+	_, err := s.Settle("s", []Outcome{{CallID: "1", Result: Approved}}, nil, func(e *Evidence, l Lesson) {
+		count(e, l)
+		decide(t, impatient, "s", asked("2", "a"))
+		_, _ = impatient.Settle("s", []Outcome{{CallID: "2", Result: Approved}}, nil, count)
+	})
+	must(t, err)
+	settle(t, s, "s", "some other call", Ran)
+	wantCounts(t, s, "a", 2, 2)
+}
+
 func TestOddFilesNeitherHangNorRedirect(t *testing.T) {
 	s, elsewhere := newStore(t), t.TempDir()+"/notes"
 	decide(t, s, "first", asked("1", "a"))
