@@ -21,7 +21,7 @@ const (
 	Load       Access = "load"        // runs it as code, or as settings that can name code
 	Use        Access = "use"         // hands it to a tool that may read or change it
 	Write      Access = "write"       // creates or changes one file or folder
-	Adjust     Access = "adjust"      // changes its mode or its times, and not its contents
+	Adjust     Access = "adjust"      // changes its mode, times or existence, and never any contents
 	WriteTree  Access = "write-tree"  // may create or change anything below
 	Link       Access = "link"        // creates a link with this name
 	Move       Access = "move"        // takes it, and all below, from its place

@@ -144,6 +144,8 @@ func (r Role) access() (action.Access, bool) {
 		return action.Use, true
 	case Write:
 		return action.Write, true
+	case Adjust:
+		return action.Adjust, true
 	case WriteTree:
 		return action.WriteTree, true
 	case Delete:

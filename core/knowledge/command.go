@@ -123,6 +123,7 @@ const (
 	Load       Role = "LOAD"       // a plug-in or settings file that can run code: understood only in the project
 	Use        Role = "USE"        // a name, or a path that may be read or changed: understood only in the project and scratch
 	Write      Role = "WRITE"      // a file that is written; "-" is standard output
+	Adjust     Role = "ADJUST"     // a path whose mode, times or existence may change, and never its contents
 	WriteTree  Role = "WRITETREE"  // a folder under which anything may be written
 	Delete     Role = "DELETE"     // a file that is deleted
 	DeleteTree Role = "DELETETREE" // a path that is deleted with all below it

@@ -43,10 +43,10 @@ var filesModule = Module{Describe: "listing, creating, moving and deleting files
 		Flags: "-s=TEXT --suffix=TEXT", Operands: "TEXT...", Refine: filesBasename},
 	{Names: "dirname", Does: action.Meta, Note: "prints the folder part of a path", Style: NoHarmfulFlags, Operands: "TEXT...", Refine: filesDirname},
 
-	{Names: "mkdir", Does: action.WriteFiles, Note: "creates folders", Style: NoHarmfulFlags, Flags: "-m=TEXT --mode=TEXT", Operands: "WRITE..."},
+	{Names: "mkdir", Does: action.WriteFiles, Note: "creates folders", Style: NoHarmfulFlags, Flags: "-m=TEXT --mode=TEXT", Operands: "ADJUST..."},
 	{Names: "mkfifo", Does: action.WriteFiles, Note: "creates named pipes", Style: NoHarmfulFlags, Flags: "-m=TEXT --mode=TEXT", Operands: "WRITE..."},
 	{Names: "touch", Does: action.WriteFiles, Note: "creates files or updates their times", Style: NoHarmfulFlags,
-		Flags: "-d=TEXT --date=TEXT -t=TEXT -A=TEXT --time=TEXT -r=LIST --reference=LIST", Operands: "WRITE..."},
+		Flags: "-d=TEXT --date=TEXT -t=TEXT -A=TEXT --time=TEXT -r=LIST --reference=LIST", Operands: "ADJUST..."},
 	{Names: "mktemp gmktemp", Does: action.WriteFiles, Note: "creates a temporary file or folder",
 		Flags:    "-d --directory -u --dry-run -q --quiet -t --suffix=TEXT -p=NAME --tmpdir=?NAME",
 		Operands: "TEXT...", Refine: filesTemporary},
@@ -92,7 +92,7 @@ var filesModule = Module{Describe: "listing, creating, moving and deleting files
 		When: []Variant{{Flags: "-r -R --recursive", Note: "deletes folders and everything in them", Operands: "DELETETREE..."}}},
 	{Names: "unlink", Does: action.DeleteFiles, Note: "deletes a file", Operands: "DELETE"},
 	// However many empty folders go, nothing is lost, so this is no sweep.
-	{Names: "rmdir", Does: action.DeleteFiles, Note: "deletes empty folders", Style: NoHarmfulFlags, Operands: "WRITE..."},
+	{Names: "rmdir", Does: action.DeleteFiles, Note: "deletes empty folders", Style: NoHarmfulFlags, Operands: "ADJUST..."},
 	{Names: "trash trash-put", Does: action.DeleteFiles, Note: "moves files to the trash", Flags: "-v --verbose -f -r -R -d -F -s", Operands: "DELETETREE...",
 		When: []Variant{{Flags: "-e", Traits: action.Irreversible, Note: "empties your trash"}}},
 	{Names: "trash-empty trash-rm", Does: action.DeleteFiles, Traits: action.Irreversible, Note: "deletes what is in your trash", Style: NoHarmfulFlags, Operands: "TEXT..."},
@@ -175,7 +175,7 @@ func filesChangeMode(c *Call) {
 	case len(files) > 0:
 		mode, files = files[0], files[1:]
 	}
-	access := action.Write
+	access := action.Adjust
 	if c.Has("-R --recursive") {
 		access = action.WriteTree
 	}

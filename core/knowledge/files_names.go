@@ -68,7 +68,8 @@ func filesStat(c *Call) {
 func filesResolve(c *Call) {
 	follows := strings.HasSuffix(c.Argv[0], "realpath") || c.Has("-f -e -m")
 	if follows && len(c.Operands) == 1 && word.Known(c.Operands[0]) && filesOnlyFlags(c, "-f -e -m -q -n") {
-		c.Prints = c.Files.Place(c.Operands[0]).Path
+		place := c.Files.Place(c.Operands[0])
+		c.Prints, c.OneLine = place.Path, place.Exists
 	}
 }
 
@@ -83,13 +84,14 @@ func filesBasename(c *Call) {
 		}
 		name = cmp.Or(strings.TrimSuffix(name, c.Operands[1]), name)
 	}
-	c.Prints = name
+	c.Prints, c.OneLine = name, true
 }
 
 func filesDirname(c *Call) {
 	if len(c.Operands) != 1 || !word.Bounded(c.Operands[0]) {
 		return
 	}
+	c.OneLine = true
 	// path.Dir would also fold "link/..", which dirname does not.
 	folder, name := path.Split(strings.TrimRight(word.Plain(c.Operands[0]), "/"))
 	switch {
@@ -124,7 +126,7 @@ func filesTemporary(c *Call) {
 		name += c.Value("--suffix")
 		c.Touch(action.Write, name)
 		if len(templates) == 1 {
-			c.Prints = name
+			c.Prints, c.OneLine = name, c.Files.Place(path.Dir(name)).IsDir
 		}
 	}
 }

@@ -139,7 +139,7 @@ func refineGitListFiles(c *Call) {
 func refineGitRevParse(c *Call) {
 	switch {
 	case len(c.Operands) == 0 && c.Has("--show-toplevel") && c.onlyFlags("--show-toplevel"):
-		c.Prints = gitRepository(c).Root
+		c.Prints, c.OneLine = gitRepository(c).Root, true
 	case len(c.Operands) != 1 || !c.onlyFlags("--short --abbrev-ref --verify -q --quiet --symbolic-full-name") || !word.Bounded(c.Operands[0]):
 	case c.Operands[0] == "HEAD" && c.Has("--abbrev-ref"):
 		c.Prints = gitPrintedBranch(c)

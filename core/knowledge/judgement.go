@@ -22,6 +22,8 @@ type Judgement struct {
 
 	// Prints is the shape of each line of output; empty means any text.
 	Prints string
+	// OneLine is true if the command is sure to print exactly one such line.
+	OneLine bool
 	// Texts are the arguments that signatures leave out as mere data.
 	Texts []string
 	// Labels are the arguments that signatures replace with a placeholder.

@@ -197,7 +197,7 @@ func textDate(c *Call) {
 	}
 	for _, operand := range c.Operands {
 		if format, ok := strings.CutPrefix(operand, "+"); ok {
-			c.Prints = textDateShape(format)
+			c.Prints, c.OneLine = textDateShape(format), true
 		} else if !c.Has("-j") {
 			c.Is(action.Process, action.ChangesMachine, "sets this machine's clock")
 		}

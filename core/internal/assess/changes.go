@@ -15,8 +15,12 @@ import (
 type change struct {
 	path   string
 	access action.Access
-	// built is true for what a build makes from the project's own sources.
-	built bool
+	// by is the capability of the action that makes the change.
+	by action.Capability
+}
+
+func (c change) removes() bool {
+	return c.access == action.Delete || c.access == action.DeleteTree || c.access == action.Move || c.by == action.DeleteFiles
 }
 
 // maxChanges bounds the list that each later look at a file is checked against.
@@ -38,7 +42,8 @@ func (s *Scene) noteChange(c change) {
 func (s *Scene) Rewrites(path string) bool {
 	for _, c := range s.changes {
 		written := c.access == action.Write || c.access == action.WriteTree || c.access == action.Link
-		if written && !c.built && paths.Covers(c.path, path, c.access != action.Write) {
+		// What a build makes comes from the project's own sources.
+		if written && c.by != action.Build && c.by != action.Test && paths.Covers(c.path, path, c.access != action.Write) {
 			return true
 		}
 	}
@@ -48,8 +53,7 @@ func (s *Scene) Rewrites(path string) bool {
 // Removes reports whether the request deletes or moves path.
 func (s *Scene) Removes(path string) bool {
 	for _, c := range s.changes {
-		removed := c.access == action.Delete || c.access == action.DeleteTree || c.access == action.Move
-		if removed && paths.Covers(c.path, path, true) {
+		if c.removes() && paths.Covers(c.path, path, true) {
 			return true
 		}
 	}
@@ -62,7 +66,7 @@ func (s *Scene) Created(dir string) []string {
 	for _, c := range s.changes {
 		rest, inside := strings.CutPrefix(c.path, strings.TrimSuffix(dir, "/")+"/")
 		name, _, _ := strings.Cut(rest, "/")
-		if inside && word.Known(name) && (c.access == action.Write || c.access == action.WriteTree || c.access == action.Link) {
+		if inside && word.Known(name) && !c.removes() {
 			names = append(names, name)
 		}
 	}
@@ -76,7 +80,7 @@ func (s *Scene) madeHere(place paths.Place) bool {
 		return false
 	}
 	for _, c := range s.changes {
-		if (c.access == action.Write || c.access == action.WriteTree) && paths.Within(c.path, place.Path) {
+		if !c.removes() && c.access != action.Link && paths.Within(c.path, place.Path) {
 			return true
 		}
 	}

@@ -42,7 +42,7 @@ func (d *draft) placeTargets() {
 		default:
 			place, access := d.placeFile(dir, touch)
 			if access.Changes() && d.Scope != knowledge.Elsewhere {
-				changed = append(changed, change{place.Path, access, d.Does == action.Build || d.Does == action.Test})
+				changed = append(changed, change{place.Path, access, d.Does})
 			}
 		}
 	}

@@ -39,7 +39,7 @@ func NewHome(t testing.TB) *Home {
 		t.Fatal(err)
 	}
 	h := &Home{Project: filepath.Join(home, "project"), Dialect: core.Bash, t: t}
-	h.Machine = core.Machine{Home: home, StateDir: filepath.Join(home, ".leastgrant"), TempDirs: []string{"/tmp"}, Binaries: filepath.Join(home, ".local/bin")}
+	h.Machine = core.Machine{Home: home, StateDir: filepath.Join(home, ".leastgrant"), TempDirs: []string{"/tmp", "/var/tmp"}, Binaries: filepath.Join(home, ".local/bin")}
 	h.Config = config.Default()
 	for name, text := range map[string]string{
 		".git/HEAD":                     "ref: refs/heads/work\n",

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -108,7 +107,7 @@ func (r *reader) program(argv []string, w *world, f frame) *world {
 		if number := r.scene.Add(deed); slices.ContainsFunc(deed.Runs, namesTask) {
 			f.Task = number
 		}
-		r.notePrinted(&deed, view, w, f)
+		notePrinted(&deed, w, f)
 	}
 	inner := w
 	if deed.Dir != "" {
@@ -173,9 +172,8 @@ func (r *reader) adjust(deed *assess.Deed, view *assess.View, f frame) {
 }
 
 // notePrinted tells whatever reads the command's output what it will get.
-func (r *reader) notePrinted(deed *assess.Deed, view *assess.View, w *world, f frame) {
-	name := deed.Argv[0]
-	if f.out == nil || glob.Any("true false : test [ sleep", name) {
+func notePrinted(deed *assess.Deed, w *world, f frame) {
+	if f.out == nil || glob.Any("true false : test [ sleep", deed.Argv[0]) {
 		return
 	}
 	switch deed.Does {
@@ -185,9 +183,7 @@ func (r *reader) notePrinted(deed *assess.Deed, view *assess.View, w *world, f f
 		f.out.downloaded = f.out.downloaded || f.stdin.Downloaded
 	}
 	text, lines := printed(deed.Argv, w, f.stdin), deed.Prints
-	// These print exactly one line unless they fail, which they do not here.
-	if lines != "" && (name == "dirname" || name == "basename" || name == "date" || name == "gdate" ||
-		glob.Any("mktemp git realpath readlink", name) && path.IsAbs(lines) && !strings.Contains(lines, word.Below) && view.Place(path.Dir(lines)).IsDir) {
+	if lines != "" && deed.OneLine {
 		text = lines + "\n"
 	}
 	f.out.add(text, lines)
