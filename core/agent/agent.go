@@ -14,6 +14,7 @@ import (
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/core/config"
 	"leastgrant.example/leastgrant/core/hook"
+	"leastgrant.example/leastgrant/core/internal/textfile"
 	"leastgrant.example/leastgrant/core/jsondoc"
 )
 
@@ -113,7 +114,7 @@ type Message struct {
 // ReadSettings parses a JSON settings file, which may hold comments. A file
 // that does not exist, or is blank, gives a missing value and no error.
 func ReadSettings(file string) (jsondoc.Value, error) {
-	text, _, err := readFile(file)
+	text, _, err := textfile.Read(file)
 	if err != nil || isBlank(text) {
 		return jsondoc.Value{}, err
 	}

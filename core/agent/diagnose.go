@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"leastgrant.example/leastgrant/core/internal/textfile"
 	"leastgrant.example/leastgrant/core/jsondoc"
 )
 
@@ -172,7 +173,7 @@ func SwitchedOff(files []string, off bool, keys ...string) []Finding {
 func Commented(title string, files ...string) []Finding {
 	var findings []Finding
 	for _, file := range files {
-		text, _, _ := readFile(file)
+		text, _, _ := textfile.Read(file)
 		if _, err := parseSettings(file, text); err == nil && !bytes.Equal(text, withoutComments(text)) {
 			findings = append(findings, Finding{Code: "settings-commented", Fault: true,
 				Problem: file + " holds comments, so " + title + " ignores all of it, hooks and rules included",

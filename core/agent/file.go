@@ -2,7 +2,6 @@ package agent
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,26 +10,7 @@ import (
 	"leastgrant.example/leastgrant/core/jsondoc"
 )
 
-const (
-	byteOrderMark = "\xef\xbb\xbf"
-	maxSettings   = 16 << 20
-)
-
-func readFile(file string) (text []byte, exists bool, err error) {
-	info, err := os.Stat(file)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, false, nil
-	case err != nil:
-		return nil, false, err
-	case !info.Mode().IsRegular():
-		return nil, true, fmt.Errorf("%s is not a regular file", file)
-	case info.Size() > maxSettings:
-		return nil, true, fmt.Errorf("%s is larger than 16 MB", file)
-	}
-	text, err = os.ReadFile(file)
-	return text, true, err
-}
+const byteOrderMark = "\xef\xbb\xbf"
 
 // Glob returns the paths under dir that match a pattern with forward slashes.
 // Unlike with [filepath.Glob], the name of dir may hold any character.
@@ -94,54 +74,4 @@ func withoutComments(text []byte) []byte {
 		}
 	}
 	return text
-}
-
-// followLinks returns the file that a path leads to, which need not exist yet.
-func followLinks(file string) (string, error) {
-	for range 40 {
-		target, err := os.Readlink(file)
-		if err != nil {
-			return file, nil //nolint:nilerr // not a link, so this is the file
-		}
-		if !filepath.IsAbs(target) {
-			dir, err := filepath.EvalSymlinks(filepath.Dir(file))
-			if err != nil {
-				return "", err
-			}
-			target = filepath.Join(dir, target)
-		}
-		file = target
-	}
-	return "", fmt.Errorf("%s is a loop of symbolic links", file)
-}
-
-// replaceFile writes a file whole or not at all. A link stays a link, and the
-// file keeps its mode.
-func replaceFile(file string, text []byte) error {
-	file, err := followLinks(file)
-	if err != nil {
-		return err
-	}
-	mode := fs.FileMode(0o600)
-	if info, err := os.Stat(file); err == nil {
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
-			return fmt.Errorf("%s is read-only", file)
-		}
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(file), ".leastgrant-*.tmp")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", file, err)
-	}
-	_, err = temp.Write(text)
-	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), file)
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-		return fmt.Errorf("cannot write %s: %w", file, err)
-	}
-	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"leastgrant.example/leastgrant/core/internal/textfile"
 )
 
 // Hooks says how an agent is told to run a hook: in a JSON file whose member
@@ -58,7 +60,7 @@ func (a *Agent) Install(setup Setup) (Change, error) {
 	if !filepath.IsAbs(setup.Program) || !a.isHook(setup.Program) {
 		return change, fmt.Errorf("%s is not the absolute path of %s", setup.Program, a.Binary)
 	}
-	before, existed, err := readFile(change.File)
+	before, existed, err := textfile.Read(change.File)
 	if err != nil {
 		return change, err
 	}
@@ -78,11 +80,11 @@ func (a *Agent) Install(setup Setup) (Change, error) {
 	}
 	if first && existed {
 		change.Backup = change.File + backupSuffix
-		if err := replaceFile(change.Backup, before); err != nil {
+		if err := textfile.Replace(change.Backup, before, 0o600); err != nil {
 			return Change{File: change.File}, err
 		}
 	}
-	if err := replaceFile(change.File, doc.text); err != nil {
+	if err := textfile.Replace(change.File, doc.text, 0o600); err != nil {
 		if change.Backup != "" {
 			_ = os.Remove(change.Backup)
 		}
@@ -99,7 +101,7 @@ func (a *Agent) Uninstall(place Place) (Change, error) {
 	files := a.Hooks.Files(place)
 	change := Change{File: files[0]}
 	for i, file := range files {
-		text, _, err := readFile(file)
+		text, _, err := textfile.Read(file)
 		if err != nil && i == 0 {
 			return change, err
 		}
@@ -125,7 +127,7 @@ func (a *Agent) uninstallFrom(file string, text []byte, place Place) (Change, er
 	}
 	// The backup shows which empty lists were there before us.
 	backup := file + backupSuffix
-	original, hadFile, _ := readFile(backup)
+	original, hadFile, _ := textfile.Read(backup)
 	earlier, _ := parseSettings(backup, original)
 	if a.unregister(doc, earlier, nil); doc.err != nil {
 		return change, doc.err
@@ -140,7 +142,7 @@ func (a *Agent) uninstallFrom(file string, text []byte, place Place) (Change, er
 		err = os.Remove(file)
 		a.removeEmptyFolders(filepath.Dir(file), place)
 	} else {
-		err = replaceFile(file, text)
+		err = textfile.Replace(file, text, 0o600)
 	}
 	if err != nil {
 		return change, err
