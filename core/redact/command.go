@@ -107,7 +107,9 @@ func (l *lexer) inspectArguments(program string, args []shellWord) {
 		for _, arg := range args {
 			at := strings.LastIndex(arg.value, secret)
 			attached := at > 0 && (arg.value[0] == '-' && arg.value[1] != '-' && at+len(secret) == len(arg.value) || oneOf(arg.value[at-1], "=:"))
-			if arg.value == secret || attached {
+			// A signature sorts its flags, so another flag may follow the one that takes a secret.
+			isFlag := len(secret) == 2 && secret[0] == '-' || strings.HasPrefix(secret, "--")
+			if arg.value == secret && !isFlag || attached {
 				l.take(arg, at, at+len(secret), "flag-value")
 			}
 		}

@@ -55,6 +55,8 @@ func (l *lexer) commands(closer byte) {
 			if delimiter := l.word(closer).value; delimiter != "" && !strings.HasPrefix(strings.TrimLeft(l.text[l.at:], " "), "))") {
 				l.heredocs = append(l.heredocs, delimiter)
 			}
+		case c == '<' && placeholderLength(rest) > 0:
+			words = append(words, l.word(closer))
 		case oneOf(c, " \t\r<>"):
 			l.at++
 		case strings.HasPrefix(rest, "\\\n"):
@@ -101,6 +103,13 @@ func (l *lexer) word(closer byte) shellWord {
 	var quote byte
 	for l.at < len(l.text) {
 		c, rest := l.text[l.at], l.text[l.at+1:]
+		if size := placeholderLength(l.text[l.at:]); size > 0 && quote == 0 {
+			for range size {
+				l.keep(l.text[l.at], l.at)
+				l.at++
+			}
+			continue
+		}
 		if quote == 0 && (oneOf(c, " \t\r\n;&|()<>") || c == closer && closer != 0) {
 			break
 		}
@@ -124,6 +133,19 @@ func (l *lexer) word(closer byte) shellWord {
 		l.at++
 	}
 	return shellWord{string(l.value[first:]), l.origin[first:]}
+}
+
+// placeholderLength measures the likes of <text> at the start of s, so that a
+// rule's pattern is not taken for redirects.
+func placeholderLength(s string) int {
+	if len(s) < 3 || s[0] != '<' || !isLower(s[1]) {
+		return 0
+	}
+	end := runEnd(s, 1, func(c byte) bool { return c > ' ' && !oneOf(c, "<>'\"`$;&|") })
+	if end == len(s) || s[end] != '>' {
+		return 0
+	}
+	return end + 1
 }
 
 // substitution reads $(…) or `…`, which stands in its word as a variable.

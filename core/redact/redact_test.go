@@ -100,6 +100,7 @@ func TestOrdinaryLinesStayReadable(t *testing.T) {
 		`grep "password=" a.txt; echo "done"`, `git commit -m "auth: fix the token refresh"`,
 		"npm_config_fetch_retry_maxtimeout_in_milliseconds=1 task-runner-for-the-whole-project",
 		"echo $((1 << 4))\nls", "python -c 'a = 1 << n\nprint(a)'", "tool --token <text> --password=*",
+		"curl <url:example.com> -u -v", "mysql -p <text>",
 		"grep -r -- '-----BEGIN PRIVATE KEY-----' . | wc -l",
 	} {
 		if got := Command(line); got != line {
