@@ -178,6 +178,11 @@ func (in *invocation) showRule(rule config.Rule, from []core.Ruling, covered []*
 	}
 	if len(from) > 0 {
 		in.Bullet("it covers `%s`, which %s", ui.Clip(from[0].Display, 200), from[0].Note)
+		if hasPlaceholder(rule.Match) && leavesOpen(rule.Match) {
+			in.Bullet("what is in angle brackets is left open, so it also covers that call with other files or text")
+		} else if rule.Effect != config.Allow && rule.Match == from[0].Display {
+			in.Bullet("to cover it with further arguments too, end the pattern with a space and *")
+		}
 	}
 	for _, s := range covered[:min(len(covered), most)] {
 		in.Bullet("it covers %s like `%s`", ui.Count(s.calls, "recent call"), ui.Clip(s.Display, 200))

@@ -82,6 +82,13 @@ func hasPlaceholder(text string) bool {
 	return false
 }
 
+// leavesOpen reports whether a pattern stands for calls on different things.
+// Other placeholders, such as <path:outside:/etc/hosts>, name just one.
+func leavesOpen(pattern string) bool {
+	return slices.ContainsFunc([]string{"*", "<text>", "<dynamic>", "<path>", "<path:scratch>", "<path:unresolved>", "<sql"},
+		func(open string) bool { return strings.Contains(pattern, open) })
+}
+
 // patternsFor turns what was typed into patterns. For a pasted command it also
 // returns the actions that they come from: for an allow, all that need one, and
 // otherwise the one that matters most.
@@ -102,8 +109,7 @@ func (in *invocation) patternsFor(text string, effect config.Effect, seen []*sig
 // tooLoose says why allowing a pattern that covers this action is more than an
 // answer to one question, or returns "".
 func tooLoose(pattern string, covered *core.Ruling) string {
-	open := strings.Contains(pattern, "*") || hasPlaceholder(pattern)
-	switch {
+	switch open := leavesOpen(pattern); {
 	case covered.Ground == core.Disguised:
 		return "hides what it runs"
 	case covered.Ground == core.Harm && open:
@@ -166,8 +172,10 @@ func (in *invocation) danger(pattern string, from []core.Ruling, seen []*sightin
 			return "it covers `" + covered[i].Display + "`, which " + why
 		}
 	}
-	if strings.Contains(pattern, "<path:secret") || strings.Contains(pattern, "<dynamic>") {
-		return "it covers any secret file or any value that cannot be seen"
+	for _, sensitive := range []string{"<path:secret", "<path:protected", "<harmful>"} {
+		if strings.Contains(pattern, sensitive) && leavesOpen(pattern) {
+			return "it leaves part of a harmful call open"
+		}
 	}
 	return ""
 }

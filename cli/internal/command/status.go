@@ -248,7 +248,7 @@ func (in *invocation) showLearning(p *projectStatus, named bool) {
 		return p.Why.Text()
 	})
 	section("Never learned, but a rule could allow", p.Suggested, approved)
-	section("Refused", p.Refused, func(*core.Progress) string { return "" })
+	section("Refused", p.Refused, func(*core.Progress) string { return "so it is never learned" })
 	if !named && len(p.Learned)+len(p.Close)+len(p.Suggested)+len(p.Refused) == 0 {
 		in.Gap()
 		in.Say("Nothing has been learned here yet. What you keep approving stops being asked.")

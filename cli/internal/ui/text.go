@@ -128,7 +128,7 @@ func Span(d time.Duration) string {
 		return fmt.Sprintf("%ds", max(d, 0)/time.Second)
 	case d < time.Hour:
 		return fmt.Sprintf("%dm", d.Round(time.Minute)/time.Minute)
-	case d < 48*time.Hour:
+	case d < 36*time.Hour:
 		return fmt.Sprintf("%dh", d.Round(time.Hour)/time.Hour)
 	default:
 		return fmt.Sprintf("%dd", d.Round(24*time.Hour)/(24*time.Hour))
