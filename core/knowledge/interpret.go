@@ -28,7 +28,8 @@ const (
 // read reads source. file is the script that holds it, if any.
 func (lang language) read(c *Call, source, file string, args []string) inline.Findings {
 	setting := inline.Setting{Args: args, File: file, Home: cmp.Or(c.Files.Home(), word.Any), Dir: c.Files.Place(c.Path(".")).Path,
-		Backquotes: lang == languagePerl || lang == languageRuby || lang == languagePHP}
+		// In a whole script, backquotes are more often documentation.
+		Backquotes: file == "" && (lang == languagePerl || lang == languageRuby || lang == languagePHP)}
 	switch lang {
 	case languagePython:
 		return inline.Python(source, setting)
@@ -71,7 +72,7 @@ func takeScriptHarm(c *Call, path string, lang language) {
 	own, scope := c.Does == action.ProjectCode, Separately
 	if own {
 		scope = InProjectTask
-		if found.Traits &^= action.Secret | action.Sends | action.Online; found.Traits == 0 {
+		if found.Traits &= action.RunsDownload | action.Irreversible | action.Wipes | action.ChangesMachine | action.Persists; found.Traits == 0 {
 			found.Harm = ""
 		}
 	}

@@ -76,7 +76,7 @@ func pythonRefine(c *Call) {
 		runPythonModule(c, operands)
 	case len(operands) == 0 || isStdin(operands[0]):
 		if source, ok := programOnStdin(c); ok {
-			runPython(c, source, operands)
+			runPython(c, source, append([]string{word.Any}, operands[min(1, len(operands)):]...))
 		}
 	case path.Base(operands[0]) == "manage.py" && c.Files.Place(operands[0]).Zone == action.Project:
 		c.Touch(action.Load, operands[0])

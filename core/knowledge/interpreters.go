@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
 )
 
 const (
@@ -57,7 +58,7 @@ func nodeRefine(c *Call) {
 	case c.Has("-v -h") && len(c.Argv) == 2:
 		c.Is(action.Inspect, 0, "prints its version or its help")
 	case len(code) > 0:
-		runJavaScript(c, code[len(code)-1], append([]string{"node"}, operands...)...)
+		runJavaScript(c, code[len(code)-1], nodeArguments(c)...)
 		nodeAroundInline(c, len(code) > 1)
 	case c.Has("--run"):
 		runsAs(c, "npm", append([]string{"run", c.Value("--run"), "--"}, operands...))
@@ -72,7 +73,7 @@ func nodeRefine(c *Call) {
 		runScript(c, operands, languageJavaScript)
 	default:
 		if source, ok := programOnStdin(c); ok {
-			runJavaScript(c, source, append([]string{"node"}, operands...)...)
+			runJavaScript(c, source, nodeArguments(c)...)
 			nodeAroundInline(c, false)
 		}
 	}
@@ -81,6 +82,15 @@ func nodeRefine(c *Call) {
 			c.Also(action.Disguised, "loads code from a URL before it starts")
 		}
 	}
+}
+
+// nodeArguments returns process.argv for inline code, which starts with the
+// path of node itself. The tools built on node arrange it in their own ways.
+func nodeArguments(c *Call) []string {
+	if !strings.HasPrefix(c.Argv[0], "node") {
+		return append([]string{word.Split}, c.Operands...)
+	}
+	return append([]string{word.Any}, c.Operands...)
 }
 
 // nodeAroundInline judges the flags that add to what inline code does.

@@ -68,8 +68,11 @@ func sedRefine(c *Call) {
 
 	script, files := textProgram(c, operands, scriptFlags, fileFlags)
 	found, selects := inline.Sed(script)
-	if suffixMayFollow && len(files) > 1 && word.Known(files[0]) && !c.Files.Place(files[0]).Exists {
-		// To BSD sed, that script was the suffix and this is the script.
+	// To BSD sed, the first file is the script if a suffix came before it, or
+	// if it stands before the flags.
+	flagsFollow := len(files) > 0 && c.Has(scriptFlags+" "+fileFlags) && files[len(files)-1] != c.Argv[len(c.Argv)-1]
+	if (suffixMayFollow || c.Has(scriptFlags+" "+fileFlags)) && (len(files) > 1 || flagsFollow) &&
+		word.Known(files[0]) && !c.Files.Place(files[0]).Exists {
 		if other, _ := inline.Sed(files[0]); other.Doubt == "" {
 			found.Touches = append(found.Touches, other.Touches...)
 		}

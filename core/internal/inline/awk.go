@@ -56,7 +56,8 @@ func Awk(program string) Findings {
 			}
 		case "ARGV":
 			// Changing ARGV changes which files are read.
-			if i < 2 || tokens[i-2] != "FILENAME" || tokens[i-1] != "==" && tokens[i-1] != "!=" {
+			compared := i >= 2 && tokens[i-2] == "FILENAME" && in("== !=", tokens[i-1])
+			if !compared || len(after) < 4 || after[2] != "]" || !in("{ ) ; && ||", after[3]) {
 				f.doubtName(t)
 			}
 		case "@", "SYMTAB", "extension":

@@ -127,6 +127,9 @@ func (f *Findings) run(run Run) {
 		program = run.Argv[0]
 	}
 	if program != "" && !word.MayBeFlag(program) && len(f.Runs) < maxEffects {
+		// The program is doubted already. What is plain in the line is judged
+		// as if the rest were ordinary words.
+		run.Shell = strings.ReplaceAll(run.Shell, word.Any, word.Token)
 		f.Runs = append(f.Runs, run)
 	}
 }

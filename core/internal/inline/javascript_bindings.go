@@ -104,7 +104,13 @@ func (r *jsReader) declare(declaration *js.VarDecl, element *js.BindingElement) 
 	if module := r.host(element.Default, 0); module != "" && jsRootsInRequire(element.Default) && r.alias(element.Binding, module) {
 		r.bound[element] = true
 	} else if element.Default != nil {
-		r.bind(element.Binding, func() value { return r.eval(element.Default) })
+		r.bind(element.Binding, func() value {
+			if declaration.TokenType == js.VarToken {
+				// It can be read before it is set.
+				return r.eval(element.Default).or(text("undefined"))
+			}
+			return r.eval(element.Default)
+		})
 	} else {
 		r.bind(element.Binding, unknown)
 	}

@@ -62,7 +62,16 @@ func jsIsPlain(name string) bool {
 
 // jsModule returns the one name by which we know a module.
 func jsModule(specifier string) string {
-	return strings.TrimSuffix(strings.TrimPrefix(specifier, "node:"), "/promises")
+	name := strings.TrimPrefix(specifier, "node:")
+	switch {
+	case name == "fs/promises":
+		return "fs"
+	case name == "" || strings.Contains(name, "."):
+		// Its name must not pass for that of a known module's member.
+		return "module"
+	default:
+		return name
+	}
 }
 
 func jsIsKnownModule(module string) bool {

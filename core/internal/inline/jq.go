@@ -18,7 +18,7 @@ func Yq(expression string) Findings {
 }
 
 func readFilter(filter string, yq bool) Findings {
-	r := filterReader{cursor: cursor{text: word.Plain(filter)}, yq: yq}
+	r := filterReader{cursor: cursor{text: word.Plain(filter)}, yq: yq, branches: containsAny(filter, "then def")}
 	r.doubtHoles(filter)
 	for r.span(" \t\r\n"); !r.done(); r.span(" \t\r\n") {
 		start := r.at
@@ -62,6 +62,8 @@ type filterReader struct {
 	cursor
 	Findings
 	yq bool
+	// branches is true if a comma in an object may be within one of its values.
+	branches bool
 	// open holds the open brackets, with a quote for each interpolation.
 	open     []byte
 	previous byte
@@ -85,7 +87,7 @@ func (r *filterReader) stringPart() {
 }
 
 func (r *filterReader) word(name string) {
-	isKey := r.innermost() == '{' && (r.previous == '{' || r.previous == ',')
+	isKey := r.innermost() == '{' && (r.previous == '{' || r.previous == ',' && (r.peek() == ':' || !r.branches))
 	switch {
 	case isKey && !r.yq, r.previous == '$' && name != "ENV":
 	case r.yq && strings.HasSuffix(name, "env") && r.eat("("):

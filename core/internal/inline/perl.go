@@ -126,7 +126,7 @@ func (r *perlReader) interpolates(body string) bool {
 			}
 		} else if name == "" && strings.IndexByte(`[{$@`, c.peek()) < 0 {
 			// Punctuation names a variable too, and a backslash may be that or an escape.
-			if c.next() == '\\' && strings.IndexByte(`\$@`, c.peek()) >= 0 {
+			if c.next() == '\\' && !isNameByte(c.peek()) {
 				return false
 			}
 		}

@@ -3,6 +3,8 @@ package inline
 import (
 	"slices"
 	"strings"
+
+	"leastgrant.example/leastgrant/core/word"
 )
 
 // A stretch is the tokens from one index up to another.
@@ -179,6 +181,16 @@ func (p *pythonReader) loop(keyword int) {
 		ends = "if for async"
 	}
 	source := p.upTo(target.to+1, ends)
+	if name, call := p.qualified(source.from); name == "os.walk" && p.is(call, "(") && p.skip(call) == source.to && len(p.split(target, ",")) == 3 {
+		parts := p.split(target, ",")
+		p.bind(parts[0], func() value {
+			top := p.argument(call, 0, "top", unknown())
+			return top.or(top.joined(text(word.Below)))
+		})
+		p.bind(parts[1], unknown)
+		p.bind(parts[2], func() value { return collection(bagKind, text(word.Below)) })
+		return
+	}
 	p.bind(target, func() value { return p.eval(source).each() })
 }
 

@@ -103,18 +103,20 @@ func pythonDirname(name string) string {
 }
 
 func (p *pythonReader) indexed(v value, index stretch) value {
-	if index.to-index.from > 2 {
-		return unknown()
-	}
-	spelt, open := strings.CutSuffix(p.spelling(index), ":")
-	n, err := strconv.Atoi(spelt)
-	switch {
-	case err != nil || open && n < 0 || slices.ContainsFunc(p.tokens[index.from:index.to], func(t pythonToken) bool { return t.kind == stringToken }):
-		return unknown()
-	case open:
-		return v.from(n)
-	default:
+	n, err := strconv.Atoi(p.tokens[index.from].text)
+	switch colon := p.find(index, ":"); {
+	case err == nil && index.to == index.from+1:
 		return v.at(n)
+	case err == nil && index.to == index.from+2 && colon == index.from+1:
+		return v.from(n)
+	case !v.is(listKind) && !v.is(bagKind) && !v.is(tupleKind) || p.find(index, "lambda") < index.to:
+		return unknown()
+	case colon < index.to:
+		return collection(bagKind, v.each())
+	case p.is(index.from, "-") && p.tokens[index.from+1].kind == numberToken && index.to == index.from+2:
+		return v.each()
+	default:
+		return unknown()
 	}
 }
 
@@ -130,6 +132,8 @@ func (p *pythonReader) atom(s stretch) (value, int) {
 		return p.eval(p.inside(s.from)), after
 	case t.text == "[" && p.find(p.inside(s.from), "for * lambda") == after-1:
 		return collection(listKind, p.evalAll(p.split(p.inside(s.from), ","))...), after
+	case t.text == "[" && p.find(p.inside(s.from), "for") < after-1:
+		return collection(bagKind, p.eval(stretch{s.from + 1, p.find(p.inside(s.from), "for")})), after
 	case t.text == "{":
 		return p.table(p.inside(s.from)), after
 	case t.kind != nameToken:

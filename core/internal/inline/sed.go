@@ -92,8 +92,10 @@ func (r *sedReader) command(letter byte) bool {
 		r.span(" \t")
 		return word.Known(r.until("; \t\n}"))
 	case 'a', 'i', 'c':
-		r.delimited('\n', false)
-		return true
+		// GNU sed drops one leading backslash, which shifts how the rest pair up.
+		r.span(" \t")
+		body, _ := r.delimited('\n', false)
+		return !strings.HasPrefix(body, `\\`)
 	case 'r', 'R':
 		r.touch(action.Read, r.line())
 	case 'w', 'W':

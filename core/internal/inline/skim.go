@@ -33,15 +33,27 @@ func Skim(source string, setting Setting) Findings {
 	return r.finish()
 }
 
-// skimmed returns a string's text as far as the first thing that is filled in.
+// skimmed returns a string's text, with a hole for each thing that is filled in.
 func skimmed(body string) string {
-	if before, _, found := strings.Cut(body, "#{"); found {
-		body = before + word.Any
+	var plain strings.Builder
+	for c := (cursor{text: body}); !c.done(); {
+		switch plain.WriteString(c.until("#$")); {
+		case c.eat("$HOME"):
+			plain.WriteString("$HOME")
+		case c.eat("#{") || c.eat("${"):
+			c.delimited('}', false)
+			plain.WriteString(word.Any)
+		case c.eat("$"):
+			if c.name() == "" {
+				plain.WriteByte('$')
+			} else {
+				plain.WriteString(word.Any)
+			}
+		case c.eat("#"):
+			plain.WriteByte('#')
+		}
 	}
-	if before, _, found := strings.Cut(body, "$"); found && !strings.HasPrefix(body[len(before):], "$HOME") {
-		body = before + word.Any
-	}
-	return unescape(body)
+	return unescape(plain.String())
 }
 
 // skimArguments reads the literal strings that follow a function's name.

@@ -150,8 +150,8 @@ func (v value) each() value {
 	return all
 }
 
-// at returns the item at an index, which counts from the end if negative.
-// Past the end, there is nothing: the program fails or does without.
+// at returns the item at an index. Past the end there is nothing, since the
+// program fails there.
 func (v value) at(index int) value {
 	var all value
 	for _, c := range v {
@@ -160,8 +160,8 @@ func (v value) at(index int) value {
 			all = all.or(value{c}.each())
 		case c.kind != tupleKind && c.kind != listKind:
 			return unknown()
-		case -len(c.items) <= index && index < len(c.items):
-			all = all.or(c.items[(index+len(c.items))%len(c.items)])
+		case index < len(c.items):
+			all = all.or(c.items[index])
 		}
 	}
 	return all
