@@ -55,7 +55,7 @@ type pythonScanner struct {
 // pythonTokens splits source. The result starts and ends with line ends, and
 // its brackets are balanced: source is cut short at a line that is not.
 func pythonTokens(found *Findings, source string) []pythonToken {
-	s := pythonScanner{cursor: cursor{text: source}, found: found}
+	s := pythonScanner{cursor: cursor{text: source}, found: found, tokens: make([]pythonToken, 0, len(source)/4+8)}
 	s.emit(operatorToken, endOfLine)
 	if strings.ContainsAny(strings.ReplaceAll(source, "\r\n", ""), "\r\f\x00") {
 		found.doubt(doubtSyntax)
