@@ -20,6 +20,8 @@ type choice struct {
 	// text is a string, a path or a number, with holes.
 	text  string
 	items []value
+	// placed is how many of a bag's first items are known to be in their places.
+	placed int
 }
 
 type kind uint8
@@ -74,13 +76,13 @@ func collection(k kind, items ...value) value {
 func arguments(args []string) value {
 	var items []value
 	for _, arg := range args {
-		// A wildcard may stand for any number of arguments.
 		if items = append(items, text(word.Plain(arg))); strings.Contains(arg, word.Split) {
 			return unknown()
 		}
 	}
-	if slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, word.Below) }) {
-		return collection(bagKind, items...)
+	// A wildcard may stand for any number of arguments.
+	if first := slices.IndexFunc(args, func(arg string) bool { return strings.Contains(arg, word.Below) }); first >= 0 {
+		return value{{kind: bagKind, items: items, placed: first}}
 	}
 	return collection(listKind, items...)
 }
@@ -156,7 +158,10 @@ func (v value) at(index int) value {
 	var all value
 	for _, c := range v {
 		switch {
+		case c.kind == bagKind && index < c.placed:
+			all = all.or(c.items[index])
 		case c.kind == bagKind:
+			c.items = c.items[c.placed:]
 			all = all.or(value{c}.each())
 		case c.kind != tupleKind && c.kind != listKind:
 			return unknown()
@@ -173,7 +178,10 @@ func (v value) from(index int) value {
 	for _, c := range v {
 		if c.kind == tupleKind || c.kind == listKind {
 			c.items = c.items[min(index, len(c.items)):]
-		} else if c.kind != bagKind {
+		} else if c.kind == bagKind {
+			dropped := min(index, c.placed)
+			c.items, c.placed = c.items[dropped:], c.placed-dropped
+		} else {
 			return unknown()
 		}
 		all = append(all, c)
