@@ -27,7 +27,7 @@ var golangModule = Module{Describe: "the Go toolchain and its linters", Programs
 		{Names: "run", Does: action.ProjectCode, Note: noteRunsProject, Flags: goBuildFlags + " -exec=SHELL", Operands: "COMMAND", Refine: goRefineRun},
 		{Names: "install", Does: action.Packages, Traits: action.ChangesMachine, Note: "installs a program for the whole machine", Flags: goBuildFlags, Operands: "NAME..."},
 		{Names: "get", Does: action.Packages, Note: noteChangesDeps, Flags: goBuildFlags + " -u=?TEXT -t -d -tool", Operands: "NAME..."},
-		{Names: "list", Does: action.Build, Note: "lists the project's packages", Style: OtherFlags, Flags: goBuildFlags + " -f=TEXT", Operands: "NAME..."},
+		{Names: "list", Does: action.Build, Note: "lists the project's packages", Style: OtherFlags, Flags: goBuildFlags + " -f=TEXT -m", Operands: "NAME...", Refine: goRefineList},
 		{Names: "doc", Does: action.Inspect, Note: "prints a package's documentation", Flags: "-all -c -cmd -short -src -u", Operands: "NAME..."},
 		{Names: "help", Does: action.Inspect, Note: noteUsage, Operands: "TEXT..."},
 		{Names: "version", Does: action.Inspect, Note: noteVersion, Flags: "-m -v -json", Operands: "LIST..."},
@@ -114,6 +114,13 @@ func goRefine(c *Call) {
 			}
 			previous = field
 		}
+	}
+}
+
+// goRefineList knows the shape of import paths, which are handed to "go test".
+func goRefineList(c *Call) {
+	if goRefine(c); !c.Has("-f -json -m") {
+		c.Prints = word.Token
 	}
 }
 

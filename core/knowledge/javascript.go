@@ -87,7 +87,11 @@ var javascriptModule = Module{Describe: "JavaScript package managers and version
 		{Names: "create", Does: action.Unknown, Traits: action.FetchesCode | action.Online, Note: noteFetchesCode, Style: OtherFlags, Operands: "NAME..."},
 		{Names: "install i add update up upgrade remove rm uninstall un dedupe prune rebuild rb fetch import approve-builds patch patch-commit patch-remove install-test it",
 			Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Flags: "--workspace --edit-dir=WRITETREE", Operands: "NAME...", Refine: jsRefineInstall},
-		{Names: "link ln unlink setup self-update env", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "env", Does: action.Inspect, Note: noteUsage, Sub: []Command{
+			{Names: "list ls", Does: action.Inspect, Note: noteShowsSetup},
+			{Names: "use add remove rm", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME..."},
+		}},
+		{Names: "link ln unlink setup self-update", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
 		{Names: "ls list ll la why licenses ignored-builds", Does: action.Inspect, Note: noteListsDeps, Style: OtherFlags, Operands: "TEXT..."},
 		{Names: "root bin help doctor", Does: action.Inspect, Note: noteShowsSetup, Operands: "TEXT..."},
 		{Names: "view v info show search outdated ping whoami", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineLookup},

@@ -163,7 +163,7 @@ func turboRefine(c *Call) {
 	if len(operands) == 0 || len(c.Subcommands) > 0 && !hasField("run watch", c.Subcommands[0]) {
 		return
 	}
-	_, text, _ := findUpwards(c, "turbo.json turbo.jsonc")
+	_, text := findUpwards(c, "turbo.json turbo.jsonc")
 	settings := tasks.ParseManifest(text)
 	var names, before []string
 	for _, operand := range operands {

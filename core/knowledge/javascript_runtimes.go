@@ -117,7 +117,7 @@ func denoRefineTask(c *Call) {
 	if len(argv) == 0 {
 		return
 	}
-	dir, text, _ := findUpwards(c, "deno.json deno.jsonc")
+	dir, text := findUpwards(c, "deno.json deno.jsonc")
 	plan := tasks.ParseManifest(text).DenoTask(argv[0], argv[1:])
 	if plan.Missing {
 		plan = jsPlan([]jsPackage{jsNearestPackage(c)}, argv[:1], argv[1:])

@@ -16,7 +16,7 @@ type jsPackage struct {
 }
 
 func jsNearestPackage(c *Call) jsPackage {
-	dir, text, _ := findUpwards(c, "package.json")
+	dir, text := findUpwards(c, "package.json")
 	return jsPackage{dir, tasks.ParseManifest(text)}
 }
 
@@ -130,7 +130,7 @@ func jsPackagesInPlay(c *Call) []jsPackage {
 	}
 	packages := append(jsChosenMembers(c), jsNearestPackage(c))
 	if c.Has("--workspace-root") || c.Argv[0] == "pnpm" && c.Has("-w") {
-		dir, _, _ := findUpwards(c, "pnpm-workspace.yaml")
+		dir, _ := findUpwards(c, "pnpm-workspace.yaml")
 		text, _ := c.Files.Read(dir + "/package.json")
 		return []jsPackage{{dir, tasks.ParseManifest(text)}}
 	}

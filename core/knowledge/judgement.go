@@ -88,6 +88,8 @@ const (
 type Context struct {
 	Stdin Input
 	Files Files
+	// Env holds the NAME=value settings that the line itself exports.
+	Env []string
 }
 
 // Input is a command's standard input. The zero value is the agent's own,

@@ -47,7 +47,7 @@ func composerRefineScript(c *Call) {
 	if len(c.Operands) == 0 || len(c.Subcommands) > 0 && !strings.HasPrefix(c.Subcommands[0], "run") {
 		return
 	}
-	dir, text, _ := findUpwards(c, "composer.json")
+	dir, text := findUpwards(c, "composer.json")
 	runTasks(c, c.Operands[:1], tasks.ParseManifest(text).ComposerScript(c.Operands[0], c.Operands[1:]), dir)
 	takeToolArguments(c, c.Operands[1:])
 }
@@ -60,7 +60,7 @@ func composerRefineInstall(c *Call) {
 	if c.Does == action.Packages {
 		events += " pre-install-cmd post-install-cmd pre-update-cmd post-update-cmd"
 	}
-	dir, text, _ := findUpwards(c, "composer.json")
+	dir, text := findUpwards(c, "composer.json")
 	manifest := tasks.ParseManifest(text)
 	for event := range strings.SplitSeq(events, " ") {
 		runSteps(c, manifest.ComposerScript(event, nil), dir, InBuildTask)

@@ -231,7 +231,7 @@ func pyRefineManagerRun(c *Call) {
 	if c.Argv[0] == "pipenv" {
 		file = "Pipfile"
 	}
-	dir, text, _ := findUpwards(c, file)
+	dir, text := findUpwards(c, file)
 	plan := tasks.PythonScript(text, c.Argv[0], argv[0], argv[1:])
 	if plan.Missing && (c.Argv[0] == "poetry" || !hasField("test tests lint fmt format check typecheck cov", argv[0][strings.LastIndexByte(argv[0], ':')+1:])) {
 		c.Run(Run{Argv: argv})

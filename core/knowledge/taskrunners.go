@@ -51,16 +51,17 @@ func makeRefine(c *Call) {
 	call := tasks.MakeCall{Read: taskReader(c, c.Path(".")), Goals: goals}
 	for _, setting := range settings {
 		takeTaskSetting(c, setting)
-		if word.Known(setting) {
-			call.Overrides = append(call.Overrides, setting)
-		} else {
-			name, _, _ := strings.Cut(setting, "=")
-			call.Overrides = append(call.Overrides, name+"=$(TASK_VALUE)")
-		}
+		call.Overrides = append(call.Overrides, makeSetting(setting))
 		name, value, _ := strings.Cut(setting, "=")
 		if name = strings.TrimRight(name, ":+?"); strings.HasSuffix(name, "!") || hasField(".SHELLFLAGS MAKEFLAGS MAKEFILES MAKE", name) || name == "SHELL" && !hasField("sh bash /bin/sh /bin/bash", value) {
 			c.Doubt("changes how make runs every recipe")
 		}
+	}
+	for _, setting := range c.Env {
+		call.Environment = append(call.Environment, makeSetting(setting))
+	}
+	if c.Has("-e --environment-overrides") {
+		call.Overrides = append(slices.Clone(call.Environment), call.Overrides...)
 	}
 	for _, list := range c.Values("-E --eval") {
 		call.Makefile += list + "\n"
@@ -91,7 +92,20 @@ func makeRefine(c *Call) {
 		plan.Steps = slices.DeleteFunc(plan.Steps, func(step tasks.Step) bool { return !step.Early })
 		names = []string{"check"}
 	}
+	first := len(c.Runs)
 	runTasks(c, names, plan, "")
+	for i := range c.Runs[first:] {
+		c.Runs[first+i].Env = settings
+	}
+}
+
+// makeSetting spells a value that cannot be seen as a variable that nothing sets.
+func makeSetting(setting string) string {
+	if word.Known(setting) {
+		return word.Plain(setting)
+	}
+	name, _, _ := strings.Cut(setting, "=")
+	return name + "=$(TASK_VALUE)"
 }
 
 // makeTaskNames says which names to judge make's goals by. Making a file, or
@@ -125,7 +139,7 @@ func justRefine(c *Call) {
 		dir = path.Dir(c.Files.Place(file).Path)
 		call.Justfile, _ = c.Files.Read(file)
 	} else {
-		dir, call.Justfile, _ = findUpwards(c, "justfile Justfile .justfile")
+		dir, call.Justfile = findUpwards(c, "justfile Justfile .justfile")
 	}
 	call.Read, call.Words = taskReader(c, dir), c.Operands
 	for len(call.Words) > 0 && strings.Contains(call.Words[0], "=") {
@@ -160,7 +174,7 @@ func taskfileRefine(c *Call) {
 		}
 		dir = path.Dir(c.Files.Place(c.Path(file)).Path)
 	} else {
-		dir, call.Taskfile, _ = findUpwards(c, "Taskfile.yml taskfile.yml Taskfile.yaml taskfile.yaml Taskfile.dist.yml Taskfile.dist.yaml")
+		dir, call.Taskfile = findUpwards(c, "Taskfile.yml taskfile.yml Taskfile.yaml taskfile.yaml Taskfile.dist.yml Taskfile.dist.yaml")
 	}
 	for _, setting := range call.Overrides {
 		takeTaskSetting(c, setting)
@@ -171,7 +185,7 @@ func taskfileRefine(c *Call) {
 
 func poeRefine(c *Call) {
 	if len(c.Operands) > 0 {
-		dir, text, _ := findUpwards(c, "pyproject.toml")
+		dir, text := findUpwards(c, "pyproject.toml")
 		runTasks(c, c.Operands[:1], tasks.PythonScript(text, "poe", c.Operands[0], c.Operands[1:]), dir)
 		takeToolArguments(c, c.Operands[1:])
 	}

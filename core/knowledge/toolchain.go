@@ -77,15 +77,15 @@ func (c *Call) foldersUp(yield func(string) bool) {
 }
 
 // findUpwards returns the nearest file with one of the space-separated names.
-func findUpwards(c *Call, names string) (dir, text string, ok bool) {
+func findUpwards(c *Call, names string) (dir, text string) {
 	for dir := range c.foldersUp {
 		for name := range strings.SplitSeq(names, " ") {
 			if text, ok := c.Files.Read(dir + "/" + name); ok {
-				return dir, text, true
+				return dir, text
 			}
 		}
 	}
-	return "", "", false
+	return "", ""
 }
 
 // taskReader reads the files that a task file in dir names.

@@ -91,14 +91,18 @@ func (r *reader) program(argv []string, w *world, f frame) *world {
 	view := r.view(w, f)
 	argv = guardDashes(argv, view)
 	deed := assess.Deed{Argv: argv, From: w.dir, Setting: f.Setting, Sweep: f.sweep}
+	var env []string
 	for _, v := range w.variables {
+		if v.exported {
+			env = append(env, v.name+"="+v.text)
+		}
 		if v.exported && environ.Selects(v.name) {
 			deed.Selectors = append(deed.Selectors, v.name+"="+v.text)
 		}
 	}
 	slices.Sort(deed.Selectors)
 	deed.Private = deed.Private || r.quotesHeredoc(argv)
-	r.identify(&deed, knowledge.Context{Stdin: f.stdin, Files: view}, view)
+	r.identify(&deed, knowledge.Context{Stdin: f.stdin, Files: view, Env: env}, view)
 	r.adjust(&deed, view, f)
 
 	wrapper := deed.Does == action.Meta && deed.Traits == 0 && len(deed.Touches) == 0 && len(deed.Runs) > 0 &&

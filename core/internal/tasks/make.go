@@ -14,6 +14,8 @@ type MakeCall struct {
 	Goals []string
 	// Overrides are the NAME=value arguments.
 	Overrides []string
+	// Environment holds NAME=value settings, which the makefile may replace.
+	Environment []string
 }
 
 // Make plans a run of make, as if every target were out of date. It also
@@ -32,9 +34,19 @@ func Make(call MakeCall) (plan Plan, goals []string) {
 		m := makefile{plan: &plan, read: read, guesses: guesses, budget: maxText,
 			variables: map[string]makeVariable{}, rules: map[string][]*makeRule{}, visited: map[string]bool{}}
 		m.variables["MAKECMDGOALS"] = makeVariable{value: strings.Join(call.Goals, " ")}
+		for _, setting := range call.Environment {
+			name, value, _ := strings.Cut(setting, "=")
+			m.variables[name] = makeVariable{value: value, typed: true}
+		}
+		// Overrides are handed down to every make that a recipe starts.
+		again := "make"
 		for _, override := range call.Overrides {
 			name, value, _ := strings.Cut(override, "=")
-			m.variables[strings.TrimRight(name, ":+?! ")] = makeVariable{value: value, typed: true}
+			m.variables[strings.TrimRight(name, ":+?! ")] = makeVariable{value: value, typed: true, fixed: true}
+			again += " '" + strings.ReplaceAll(override, "'", `'\''`) + "'"
+		}
+		if _, set := m.variables["MAKE"]; !set {
+			m.variables["MAKE"] = makeVariable{value: again, simple: true}
 		}
 		m.parse(call.Makefile, 0)
 		wanted := call.Goals
@@ -74,8 +86,9 @@ type makefile struct {
 
 type makeVariable struct {
 	value string
-	// simple variables are expanded already; typed ones are from the command line.
-	simple, typed bool
+	// simple variables are expanded already; typed ones are from the command
+	// line, and of those the fixed ones outrank the makefile.
+	simple, typed, fixed bool
 }
 
 type makeRule struct {

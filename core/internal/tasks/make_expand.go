@@ -78,7 +78,7 @@ func (m *makefile) variable(name string, depth int) string {
 		return v.value
 	}
 	switch name {
-	case "MAKE", "CC", "AR", "AS", "LD":
+	case "CC", "AR", "AS", "LD":
 		return strings.ToLower(name)
 	case "CXX":
 		return "g++"

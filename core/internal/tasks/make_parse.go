@@ -14,9 +14,10 @@ func logicalLines(text string) []string {
 	var lines []string
 	start := 0
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == '\n' {
+		case '\n':
 			lines = append(lines, text[start:i])
 			start = i + 1
 		}
@@ -176,7 +177,7 @@ func (m *makefile) assign(line string) {
 	name = m.expand(name, 0)
 	old, had := m.variables[name]
 	switch {
-	case old.typed && !strings.HasPrefix(strings.TrimSpace(line), "override"), operator == "?" && had:
+	case old.fixed && !strings.HasPrefix(strings.TrimSpace(line), "override"), operator == "?" && had:
 		return
 	case operator == "+":
 		if old.simple {

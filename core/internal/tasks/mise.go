@@ -133,7 +133,7 @@ func (m Mise) value(expression string) string {
 	switch value := m.variables.get(name).value(); {
 	case source == "env":
 		return fromEnvironment(name)
-	case source == "vars" && value != "" && !strings.Contains(value, "{{"):
+	case source == "vars" && value != "" && len(value) <= 256 && !strings.Contains(value, "{{"):
 		return value
 	case expression == "config_root":
 		return fromEnvironment("PWD")

@@ -8,6 +8,9 @@ type TaskfileCall struct {
 	Names    []string
 	// Overrides are the NAME=value arguments, and Args the words after "--".
 	Overrides, Args []string
+
+	// expansions counts the templates filled in so far.
+	expansions int
 }
 
 // Taskfile plans a run of Task. Included files are not followed.
@@ -32,7 +35,7 @@ func Taskfile(call TaskfileCall) Plan {
 }
 
 // add plans one task's own commands, and returns the tasks that it calls.
-func (call TaskfileCall) add(plan *Plan, root, task *node) (needs []string) {
+func (call *TaskfileCall) add(plan *Plan, root, task *node) (needs []string) {
 	value := func(expression string) string { return call.value(root, task, expression, 0) }
 	dir := fillTemplate(task.get("dir").value(), value)
 	if !known(dir) {
@@ -67,7 +70,10 @@ func (call TaskfileCall) add(plan *Plan, root, task *node) (needs []string) {
 	return needs
 }
 
-func (call TaskfileCall) value(root, task *node, expression string, depth int) string {
+func (call *TaskfileCall) value(root, task *node, expression string, depth int) string {
+	if call.expansions++; call.expansions > maxMembers {
+		return unknown
+	}
 	name, isVariable := strings.CutPrefix(expression, ".")
 	variable := task.get("vars", name)
 	for _, override := range call.Overrides {
