@@ -12,7 +12,7 @@ var lintersModule = Module{Describe: "checkers and compilers for scripts, settin
 	{Names: "bats", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "LOAD...",
 		Flags: "-f=TEXT --filter=TEXT -F=LOAD --formatter=LOAD --report-formatter=LOAD --setup-suite-file=LOAD --parallel-binary-name=CODE -o=WRITETREE --output=WRITETREE"},
 	{Names: "actionlint", Does: action.Build, Note: "checks the project's workflows", Style: SingleDash | OtherFlags, Flags: "-shellcheck=SHELL -pyflakes=SHELL -ignore=TEXT -format=TEXT", Operands: "USE..."},
-	{Names: "yamllint yamlfmt hadolint typos editorconfig-checker vale stylua luacheck selene nixfmt alejandra statix deadnix mdformat rumdl zizmor check-jsonschema dotenv-linter", Does: action.Build, Note: "checks or formats the project's files",
+	{Names: "yamllint yamlfmt typos editorconfig-checker vale stylua luacheck selene nixfmt alejandra statix deadnix mdformat rumdl zizmor check-jsonschema dotenv-linter", Does: action.Build, Note: "checks or formats the project's files",
 		Style: OtherFlags, Flags: "-o=WRITE --output=WRITE --config=USE --gh-token=SECRET", Operands: "USE..."},
 	{Names: "taplo dprint sqlfluff", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "-c=LOAD --config=LOAD --plugins=CODE --library-path=LOAD --write-output=WRITE", Sub: []Command{
 		{Names: "fmt format fix lint check parse", Does: action.Build, Note: "checks or formats the project's files", Operands: "USE...", Refine: linterRefineSettings},
