@@ -176,12 +176,13 @@ func (v value) at(index int) value {
 func (v value) from(index int) value {
 	var all value
 	for _, c := range v {
-		if c.kind == tupleKind || c.kind == listKind {
+		switch c.kind {
+		case tupleKind, listKind:
 			c.items = c.items[min(index, len(c.items)):]
-		} else if c.kind == bagKind {
+		case bagKind:
 			dropped := min(index, c.placed)
 			c.items, c.placed = c.items[dropped:], c.placed-dropped
-		} else {
+		default:
 			return unknown()
 		}
 		all = append(all, c)
