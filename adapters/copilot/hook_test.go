@@ -187,3 +187,20 @@ func TestRules(t *testing.T) {
 		t.Errorf("%v, %v", got, err)
 	}
 }
+
+// BenchmarkHistory gives each call a few kilobytes of output, as real ones have.
+func BenchmarkHistory(b *testing.B) {
+	text, _ := os.ReadFile("testdata/edge-cases.jsonl")
+	output := strings.Repeat(`\t\tif err := run(\"step\"); err != nil { return err }\n`, 40)
+	session := strings.Repeat(strings.ReplaceAll(string(text), `"result":{"content":"`, `"result":{"content":"`+output), 200)
+	file := filepath.Join(b.TempDir(), "events.jsonl")
+	if err := os.WriteFile(file, []byte(session), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	b.SetBytes(int64(len(session)))
+	for b.Loop() {
+		if _, err := history("/home/you", file, func(agent.Call) {}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -179,3 +179,16 @@ func TestARefusalInClaudeCodeIsKept(t *testing.T) {
 	w.wantText("denials.jsonl", w.state("denials.jsonl"), "npm install")
 	w.wantNoFiles("~/runs")
 }
+
+func TestAnApprovalForAClaudeCodeSubagentCounts(t *testing.T) {
+	w := newWorld(t)
+	c := claudeCode(w)
+	w.install(c, agent.Setup{})
+	withFakeNpm(w)
+	// The id in its prompt puts the subagent at the next step of the script.
+	delegate := step{"Agent", object{"description": "job", "prompt": "step_0_", "subagent_type": "general-purpose", "run_in_background": false}}
+	term := w.open(c, []step{delegate, claudeBash(unfamiliar), {}}, "--permission-mode", "default", "go")
+	term.approveAll(claudePrompt)
+	term.quit("/exit")
+	w.wantText("the evidence", w.evidence(), `"approvals":1`)
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 )
 
@@ -79,12 +78,12 @@ func (r *receiver) take(chunk []byte) (done bool) {
 
 // scan finds the next brace or comma of the outermost object.
 func (r *receiver) scan(chunk []byte) (index int, found bool) {
-	for i, c := range chunk {
-		switch {
+	for i := 0; i < len(chunk); i++ {
+		switch c := chunk[i]; {
 		case r.escaped:
 			r.escaped = false
 		case r.quoted:
-			r.escaped, r.quoted = c == '\\', c != '"'
+			i += r.skipText(chunk[i:])
 		case c == '"':
 			r.quoted = true
 		case c == '{' || c == '[':
@@ -104,6 +103,23 @@ func (r *receiver) scan(chunk []byte) (index int, found bool) {
 	return len(chunk), false
 }
 
+// skipText passes over a string up to its next quote or the end of the chunk,
+// and returns the index of the last byte that it has dealt with.
+func (r *receiver) skipText(text []byte) int {
+	end := bytes.IndexByte(text, '"')
+	before := text
+	if end >= 0 {
+		before = text[:end]
+	}
+	escapes := (len(before)-len(bytes.TrimRight(before, `\`)))%2 == 1
+	if end < 0 {
+		r.escaped = escapes
+		return len(text) - 1
+	}
+	r.quoted = escapes
+	return end
+}
+
 func (r *receiver) drop(why string) {
 	r.text, r.dropping, r.dropped = r.text[:r.whole], true, why
 }
@@ -116,8 +132,13 @@ func (r *receiver) keep(part []byte) {
 		return
 	}
 	if len(r.text)+len(part) > cap(r.text) {
-		// Append alone grows large slices by a quarter, copying far more.
-		r.text = slices.Grow(r.text, min(len(part)+3*len(r.text), r.limit-len(r.text))+1)
+		// Pages cost nothing until they are written, and every copy costs them
+		// again, so a large event gets all the room at once.
+		room := 2*len(r.text) + len(part)
+		if room > 1<<20 {
+			room = r.limit
+		}
+		r.text = append(make([]byte, 0, room+1), r.text...)
 	}
 	r.text = append(r.text, part...)
 }

@@ -19,11 +19,15 @@ const (
 //
 //	LeastGrant: `rm -rf ../other` deletes a folder. This cannot be undone.
 func explain(v *core.Verdict) string {
+	if len(v.Reasons) > 0 && v.Reasons[0].Code == "engine.error" {
+		return excerpt(v.Reasons[0].Text(), maxClause) + "."
+	}
 	text := "LeastGrant:"
 	if v.Lead >= 0 && v.Lead < len(v.Actions) && v.Actions[v.Lead].Note != "" {
 		lead := &v.Actions[v.Lead]
 		// The agent shows the whole call, so only a part of it needs naming.
-		if len(v.Actions) > 1 && lead.Display != "" {
+		// One in parentheses is the engine's name for a part with no text of its own.
+		if len(v.Actions) > 1 && lead.Display != "" && lead.Display[0] != '(' {
 			text += " `" + excerpt(lead.Display, maxCulprit) + "`"
 		}
 		text += " " + excerpt(lead.Note, maxClause) + "."

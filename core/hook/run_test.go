@@ -192,3 +192,14 @@ func TestAProbeWritesNothing(t *testing.T) {
 		t.Error("the state directory was made")
 	}
 }
+
+func BenchmarkLargeEvent(b *testing.B) {
+	event := []byte(call("pwd", able+`,"content":"`+strings.Repeat(`a line of \"text\" in a very large file, which goes on\n`, 900_000)+`"`))
+	b.SetBytes(int64(len(event)))
+	for b.Loop() {
+		input := receiver{limit: maxInput}
+		if text, err := input.receive(bytes.NewReader(event)); err != nil || len(text) != len(event) {
+			b.Fatal(len(text), err)
+		}
+	}
+}
