@@ -14,6 +14,16 @@ require (
 )
 
 require (
+	github.com/google/jsonschema-go v0.4.3 // indirect
+	github.com/modelcontextprotocol/go-sdk v1.8.0 // indirect
+	github.com/segmentio/asm v1.1.3 // indirect
+	github.com/segmentio/encoding v0.5.4 // indirect
+	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
+	golang.org/x/oauth2 v0.35.0 // indirect
+	golang.org/x/time v0.15.0 // indirect
+)
+
+require (
 	github.com/charmbracelet/colorprofile v0.4.3 // indirect
 	github.com/charmbracelet/ultraviolet v0.0.0-20260811164956-006e29f97886 // indirect
 	github.com/charmbracelet/x/term v0.2.2 // indirect
@@ -32,7 +42,8 @@ require (
 	github.com/xrash/smetrics v0.0.0-20240521201337-686a1a2994c1 // indirect
 	golang.org/x/sync v0.22.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
-	golang.org/x/tools v0.38.0 // indirect
+	golang.org/x/tools v0.42.0 // indirect
+	leastgrant.example/leastgrant/runner v0.0.0
 	mvdan.cc/sh/v3 v3.14.1 // indirect
 )
 
@@ -41,3 +52,5 @@ replace leastgrant.example/leastgrant/core => ../core
 replace leastgrant.example/leastgrant/adapters/claudecode => ../adapters/claudecode
 
 replace leastgrant.example/leastgrant/adapters/copilot => ../adapters/copilot
+
+replace leastgrant.example/leastgrant/runner => ../runner

@@ -70,7 +70,14 @@ func (v venue) judge(r Request, c config.Config, now time.Time) Verdict {
 	stored := storedPast{state: v.state, project: v.project.Root, session: r.Session}
 	defer stored.close()
 	memory := recollection{past: &stored, project: v.project.Root, config: &c, now: now}
-	return Judge(r, Circumstances{Machine: v.machine, Project: v.project, Config: c, Memory: &memory, Now: now})
+	circumstances := Circumstances{Machine: v.machine, Project: v.project, Config: c, Memory: &memory, Now: now}
+	verdict := Judge(r, circumstances)
+	if r.proposal != nil {
+		r.proposal.rule(&verdict, &c)
+	} else if verdict.Confinable && c.Confine && c.Posture != config.Observe && r.Rewritable {
+		verdict.confine(&r, &circumstances)
+	}
+	return verdict
 }
 
 // Config returns the configuration in force for an agent that started in the
@@ -109,7 +116,7 @@ func (e *Engine) Decide(r Request, amend ...func(*Verdict)) (verdict Verdict) {
 	v := e.venue(r.Start, r.Roots...)
 	c := v.config()
 	verdict = v.judge(r, c, now)
-	if verdict.Decision == Ask && c.Posture != config.Observe {
+	if verdict.Decision == Ask && (c.Posture != config.Observe || r.proposal != nil) {
 		if err := v.redeem(&r, &verdict, now); err != nil {
 			logTo(v.state, now, "could not look for an approval: "+err.Error())
 		}

@@ -29,7 +29,7 @@ func read(r *Request, c *Circumstances) *assess.Scene {
 	if dir = filepath.ToSlash(dir); !filepath.IsAbs(r.Start) && !filepath.IsAbs(r.Dir) || word.Marked(dir) {
 		dir = word.Any
 	}
-	reader := operationReader{scene: scene, dir: dir, tool: assess.Template(cmp.Or(r.Tool, "(tool)"))}
+	reader := operationReader{circumstances: c, scene: scene, dir: dir, tool: assess.Template(cmp.Or(r.Tool, "(tool)"))}
 	for i := range r.Operations {
 		reader.read(&r.Operations[i])
 	}
@@ -78,8 +78,9 @@ func display(r *Request, scene *assess.Scene) string {
 }
 
 type operationReader struct {
-	scene     *assess.Scene
-	dir, tool string
+	circumstances *Circumstances
+	scene         *assess.Scene
+	dir, tool     string
 }
 
 func (o *operationReader) add(form string, does action.Capability, traits action.Traits, note string, touches ...knowledge.Touch) {
@@ -145,6 +146,10 @@ func (o *operationReader) shell(op *Operation) {
 
 func (o *operationReader) mcp(op *Operation) {
 	call := mcp.Read(op.Server, op.Name, op.Arguments)
+	if isGovernedTool(op, o.circumstances) {
+		o.add(call.Form, action.Meta, 0, "hands a governed command to LeastGrant, which decides on it then")
+		return
+	}
 	deed := assess.Deed{From: o.dir, Form: call.Form, Judgement: call.Judgement, Setting: assess.Setting{Private: true}}
 	deed.Touches = nil
 	for _, touch := range call.Touches {

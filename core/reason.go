@@ -68,6 +68,12 @@ func wording(code string) string {
 		return "a bundle that you granted covers this"
 	case "bundle.missing":
 		return "you have not granted the bundle that covers this"
+	case "confine.rewritten":
+		return "its code cannot be read, so it runs confined"
+	case "governed.trusted":
+		return "you declared this command, and gave this project the trust level that it needs"
+	case "governed.untrusted":
+		return "this command needs a higher trust level than you have given this project"
 	case "posture.strict":
 		return "your posture is strict, so only a rule can allow this"
 	case "session.taint":

@@ -14,6 +14,9 @@ type Request struct {
 	// AgentChecks is true if the agent will apply a check of its own to a
 	// call that LeastGrant has no opinion on.
 	AgentChecks bool
+	// Rewritable is true if the agent will run [Verdict.Rewrite] in place of
+	// the call's shell command.
+	Rewritable bool
 
 	// Start is the folder that the agent was started in, which defines the
 	// project. Roots are further folders of the same workspace.
@@ -30,6 +33,9 @@ type Request struct {
 	// Operations is what the call does. Most have one; a patch has several.
 	// With none, the tool is unknown.
 	Operations []Operation
+
+	// proposal is set if the request stands for a governed command.
+	proposal *Proposal
 }
 
 // An Operation is one thing that a tool call asks for.

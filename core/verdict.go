@@ -65,8 +65,11 @@ type Verdict struct {
 
 	// By names whatever overruled [Judge], such as "approval" or "classifier".
 	By string `json:"by,omitempty"`
-	// Confined is true if the call was rewritten to run confined.
+	// Confined is true if the call is allowed to run only confined.
 	Confined bool `json:"confined,omitempty"`
+	// Rewrite, if set, is the shell command that is allowed in place of the
+	// call's own. It alone is not redacted.
+	Rewrite string `json:"-"`
 	// Earlier is the response that was recorded when [Engine.Decide] first saw
 	// this call, and "" if this is the first time.
 	Earlier Response `json:"-"`

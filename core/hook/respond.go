@@ -18,6 +18,7 @@ func (r *run) respond(d *decoded) Answer {
 		return Answer{Response: core.StandAside}
 	}
 
+	event.Call.Rewritable = event.Can.Allow && event.Can.Rewrite
 	var verdict core.Verdict
 	if d.probe || event.Again {
 		verdict = engine.Check(*event.Call)
@@ -27,6 +28,9 @@ func (r *run) respond(d *decoded) Answer {
 		verdict = engine.Decide(*event.Call)
 	}
 	answer := Answer{Response: verdict.Response, Message: explain(&verdict), Verdict: &verdict}
+	if verdict.Response == core.RespondAllow {
+		answer.Command = verdict.Rewrite
+	}
 	return fit(answer, event, func() (string, error) {
 		if d.probe {
 			return "ID", nil

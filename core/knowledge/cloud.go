@@ -24,7 +24,10 @@ var cloudModule = Module{Describe: "the clients of the clouds", Programs: []Comm
 				{Names: "list list-profiles", Does: action.Inspect, Note: "lists your AWS profiles, with keys masked"},
 				{Names: "set", Does: action.Cloud, Traits: action.Secret, Note: "changes your stored AWS credentials or settings", Operands: "NAME SECRET"},
 				{Names: "get", Does: action.Inspect, Note: "prints one of your AWS settings", Operands: "NAME", Refine: cloudSettingRead}}},
-			{Names: "s3", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudCopy, cloudOtherVerbs,
+			{Names: "s3", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudCopy,
+				{Names: "ls", Does: action.Query, Note: "lists buckets or their files", Operands: "NAME...", Refine: cloudAWSEndpoint},
+				{Names: "rm rb", Does: action.Cloud, Traits: cloudDestroys, Note: "deletes a bucket or files in one", Operands: "NAME...", Refine: cloudAWSEndpoint},
+				{Names: "mb website", Does: action.Cloud, Traits: action.Production, Note: "creates or changes a bucket", Operands: "NAME...", Refine: cloudAWSEndpoint},
 				{Names: "presign", Does: action.Query, Traits: action.Secret, Note: "prints a link that lets anyone read a file in a bucket", Operands: "NAME..."}}},
 			{Names: "*", Does: action.Cloud, Note: "acts on your AWS account", Operands: "NAME...", Refine: cloudAWS,
 				Flags: "--name=NAME --cluster=NAME --bucket=NAME --key=NAME --range=TEXT --version-id=TEXT --log-group-name=NAME --log-stream-name=TEXT " +
@@ -99,6 +102,10 @@ func cloudAWS(c *Call) {
 			c.Take(Write, file)
 		}
 	}
+	cloudAWSEndpoint(c)
+}
+
+func cloudAWSEndpoint(c *Call) {
 	if endpoint := c.Value("--endpoint-url"); isLoopback(HostOf(endpoint)) {
 		c.Traits &^= action.Production
 	} else if endpoint != "" {

@@ -159,6 +159,7 @@ func cloudCopied(c *Call) {
 		c.Doubt("copies files that it does not name")
 		return
 	}
+	defer cloudAWSEndpoint(c)
 	verb := c.Subcommands[len(c.Subcommands)-1]
 	sources, target := c.Operands[:len(c.Operands)-1], c.Operands[len(c.Operands)-1]
 	tree := c.Has("-r -R --recursive") || strings.HasSuffix(verb, "sync")

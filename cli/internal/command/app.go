@@ -18,6 +18,7 @@ const (
 	setUp   = "Set up"
 	look    = "See what happens"
 	control = "Decide"
+	running = "Run with less power"
 )
 
 // commands lists every command, in the order of the help. In each, UsageText
@@ -43,6 +44,11 @@ func commands() []*cli.Command {
 		rulesCommand(),
 		bundlesCommand(),
 		postureCommand(),
+
+		runCommand(),
+		mcpCommand(),
+		trustLevelCommand(),
+		confineCommand(),
 	}
 }
 

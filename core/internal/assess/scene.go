@@ -23,6 +23,8 @@ type Scene struct {
 	Steps []Step
 	// Limit, if set, names the limit past which the request was not read.
 	Limit string
+	// Detaches is true if something is left running in the background.
+	Detaches bool
 
 	changes []change
 	added   map[string]int

@@ -44,6 +44,7 @@ func (r *reader) stmt(stmt *syntax.Stmt, worlds []*world, f frame) flow {
 	}
 	background := stmt.Background || stmt.Coprocess || stmt.Disown
 	if background {
+		r.scene.Detaches = true
 		f = f.subshell()
 		f.overlaps = true
 		f.out.mayNotRun()

@@ -1,0 +1,183 @@
+package core
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/internal/environ"
+	"leastgrant.example/leastgrant/core/internal/paths"
+	"leastgrant.example/leastgrant/core/redact"
+)
+
+// Unconfined is the comment that, at the start of a shell command, keeps it
+// from being confined. The call is then answered as if confinement were off.
+const Unconfined = "# unconfined"
+
+// A Confinement says what a confined command may touch, from the same lists
+// that judging uses. Package runner/confine enforces it.
+type Confinement struct {
+	// Top is the top of the project's worktree, and Bubblewrap that program.
+	Top, Bubblewrap string
+
+	paths *paths.Map
+	dir   string
+}
+
+// A Survey lists existing paths, with their links resolved. Each entry covers
+// what is below it, down to the next; whatever none covers is read-only.
+type Survey struct {
+	Writable, ReadOnly, Hidden []string
+}
+
+// Confine returns the confinement of a command that runs in dir, for the
+// project around start, or says why there can be none. Scratch lists further
+// writable folders.
+func Confine(m Machine, start, dir string, scratch []string) (*Confinement, error) {
+	v := Open(m).venue(start)
+	c := Circumstances{Machine: v.machine, Project: v.project, Config: v.config()}
+	switch {
+	case v.project.Top == "":
+		return nil, errors.New(start + " is not in a project")
+	case c.Config.Problem != "":
+		return nil, errors.New(c.Config.Problem + ", so your secret patterns are not known")
+	}
+	limits := &Confinement{Top: v.project.Top, paths: pathMap(&Request{Scratch: scratch}, &c), dir: paths.Real(dir)}
+	if limits.Bubblewrap = findBubblewrap(limits.paths, limits.dir); limits.Bubblewrap == "" {
+		return nil, errors.New("bubblewrap (bwrap) is not installed, or only where a confined command could replace it")
+	}
+	// What does not exist cannot be made read-only. If it cannot be created
+	// now, the command cannot create it either.
+	_ = os.MkdirAll(v.machine.StateDir, 0o700)
+	return limits, nil
+}
+
+// Survey looks for secrets and settings. It sees all of the project's top and
+// of the folders down to the command's, and a bounded part of the rest.
+func (c *Confinement) Survey() Survey { return Survey(c.paths.Survey(c.dir)) }
+
+// Controls returns the files and folders at the project's top, and directly in
+// its dot-folders, that grant an agent power.
+func (c *Confinement) Controls() []string { return c.paths.ControlFiles() }
+
+// IsCredential reports whether a NAME=value setting holds a credential, by its
+// name or by the shape of its value.
+func IsCredential(setting string) bool {
+	name, value, _ := strings.Cut(setting, "=")
+	if environ.HoldsSecret(name) {
+		return true
+	}
+	// A path is no secret, however random the names in it look.
+	return !strings.HasPrefix(value, "/") && redact.Text(value) != value
+}
+
+// findBubblewrap prefers the system's, and never takes one that a confined
+// command could have put there.
+func findBubblewrap(m *paths.Map, dir string) string {
+	writable := m.WritableFrom(dir)
+	for _, folder := range append([]string{"/usr/bin", "/usr/local/bin", "/bin"}, filepath.SplitList(os.Getenv("PATH"))...) {
+		if program := filepath.Join(folder, "bwrap"); filepath.IsAbs(program) && isProgram(program) {
+			if real := paths.Real(program); !withinAny(real, writable) && !withinAny(paths.Real(folder), writable) {
+				return real
+			}
+		}
+	}
+	return ""
+}
+
+func isProgram(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}
+
+func withinAny(path string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return paths.Within(path, dir) })
+}
+
+// confine turns the question about a confinable call into an allow of the same
+// line run by "leastgrant confine", if that can work here.
+func (v *Verdict) confine(r *Request, c *Circumstances) {
+	op := &r.Operations[0]
+	program := filepath.Join(c.Machine.Binaries, "leastgrant")
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" || c.Project.Top == "" ||
+		strings.HasPrefix(strings.TrimSpace(op.Command), Unconfined) || !filepath.IsAbs(program) || !isProgram(program) {
+		return
+	}
+	// The agent's own folders and roots are not writable there.
+	places := pathMap(&Request{}, c)
+	dir := r.Start
+	if filepath.IsAbs(r.Dir) {
+		dir = r.Dir
+	}
+	dir = paths.Real(dir)
+	writable := places.WritableFrom(dir)
+	for i := range v.Actions {
+		for _, target := range v.Actions[i].Targets {
+			if target.Access.Changes() && !withinAny(target.Name, writable) {
+				return
+			}
+		}
+	}
+	if findBubblewrap(places, dir) == "" {
+		return
+	}
+	change, rest := cutChangeOfFolder(op.Command)
+	v.Rewrite = change + shellWords(program, "confine", "--project", c.Project.Top, "--", string(op.Dialect), "-c", rest)
+	v.Decision, v.Ground, v.Response, v.Confined, v.Confinable = Allow, "", RespondAllow, true, false
+	v.Reasons = slices.Insert(v.Reasons, 0, Reason{Code: "confine.rewritten"})
+}
+
+// cutChangeOfFolder splits a plain "cd DIR &&" off the front of a line that
+// changes folder nowhere else. Left outside, it still moves the agent's shell,
+// as the agent expects.
+func cutChangeOfFolder(line string) (change, rest string) {
+	after, ok := strings.CutPrefix(line, "cd ")
+	if !ok || after == "" {
+		return "", line
+	}
+	end := strings.IndexFunc(after, func(r rune) bool { return !isPlain(r) })
+	if quote := after[:1]; quote == `"` || quote == "'" {
+		end = strings.IndexFunc(after[1:], func(r rune) bool { return !isPlain(r) && r != ' ' }) + 2
+		if end < 2 || after[end-1:end] != quote {
+			return "", line
+		}
+	}
+	if end <= 0 {
+		return "", line
+	}
+	for _, separator := range [...]string{"&&", ";", "\n"} {
+		rest, ok := strings.CutPrefix(strings.TrimLeft(after[end:], " "), separator)
+		if !ok {
+			continue
+		}
+		for name := range strings.FieldsFuncSeq(rest, func(r rune) bool { return !isPlain(r) }) {
+			if name == "cd" || name == "pushd" || name == "popd" || name == "OLDPWD" {
+				return "", line
+			}
+		}
+		return line[:len(line)-len(rest)] + " ", strings.TrimLeft(rest, " ")
+	}
+	return "", line
+}
+
+func isPlain(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("_-./", r)
+}
+
+// shellWords returns the line that bash and zsh read as exactly these words.
+func shellWords(words ...string) string {
+	var line strings.Builder
+	for i, text := range words {
+		if i > 0 {
+			line.WriteByte(' ')
+		}
+		if text == "" || strings.ContainsFunc(text, func(r rune) bool { return !isPlain(r) }) {
+			text = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+		}
+		line.WriteString(text)
+	}
+	return line.String()
+}

@@ -1,0 +1,131 @@
+package core
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/config"
+	"leastgrant.example/leastgrant/core/internal/paths"
+	"leastgrant.example/leastgrant/core/jsondoc"
+)
+
+// GovernedServer is the name under which an agent must know "leastgrant mcp"
+// for the hooks to leave its tools to it.
+const GovernedServer = "leastgrant"
+
+// GovernedTool returns the name of the MCP tool for a governed command. Some
+// agents take no dots in one.
+func GovernedTool(command string) string { return strings.ReplaceAll(command, ".", "_") }
+
+// A Proposal is a call of a governed command whose arguments have been accepted.
+type Proposal struct {
+	// Caller and Name are recorded as the agent and the tool.
+	Caller, Name string
+	// Argv is what would run, in the project's folder Top.
+	Argv []string
+	Top  string
+	// Fixed is true if all of Argv comes from the declaration.
+	Fixed bool
+	// Trust is the level that the project needs for it to run unasked.
+	Trust    int
+	Confined bool
+}
+
+// Arbitrate decides a proposal and records it. The verdict's Decision counts in
+// every posture, since no agent's check stands behind it. If that is Ask, the
+// call is held under approvalID, as by [Engine.Hold].
+func (e *Engine) Arbitrate(p Proposal) (verdict Verdict, approvalID string, err error) {
+	r := Request{Agent: p.Caller, Tool: p.Name, Start: p.Top, proposal: &p, Operations: []Operation{{
+		Kind: Shell, Dialect: Bash, Command: shellWords(p.Argv...),
+		// An approval is for this command, confined or not as it is now.
+		Name: p.Name, Server: GovernedServer + strconv.FormatBool(p.Confined),
+	}}}
+	if verdict = e.Decide(r); verdict.Decision == Ask {
+		approvalID, err = e.Hold(r, verdict)
+	}
+	return verdict, approvalID, err
+}
+
+// rule applies the trust floor to the verdict on a proposal's command line. A
+// declaration is your answer in advance, like an allow rule. It answers for
+// harm only if you wrote every word, and never for a rule of your own.
+func (p *Proposal) rule(v *Verdict, c *config.Config) {
+	v.Confinable, v.Confined = false, p.Confined
+	stands := func(r Ruling) bool {
+		if r.Decision == Allow || r.Ground == Unfamiliar || r.Ground == Unreadable {
+			return false
+		}
+		return r.Decision == Deny || r.Ground == Disguised || !p.Fixed || len(r.Reasons) == 0 || !r.Reasons[0].IsFloor()
+	}
+	levels := "it needs " + strconv.Itoa(p.Trust) + " and has " + strconv.Itoa(c.TrustLevel)
+	switch i := slices.IndexFunc(v.Actions, stands); {
+	case v.Decision == Deny:
+		v.Response = RespondDeny
+	case i >= 0:
+		v.Lead, v.Ground, v.Response, v.Reasons = i, v.Actions[i].Ground, RespondAsk, slices.Clone(v.Actions[i].Reasons)
+	case c.TrustLevel < p.Trust:
+		v.Decision, v.Ground, v.Response = Ask, cmp.Or(v.Ground, Unfamiliar), RespondAsk
+		v.Reasons = []Reason{{Code: "governed.untrusted", Detail: levels}}
+	default:
+		v.Decision, v.Ground, v.Response = Allow, "", RespondAllow
+		v.Reasons = []Reason{{Code: "governed.trusted", Detail: levels}}
+	}
+}
+
+// isGovernedTool reports whether an MCP call goes to a declared command on our
+// own server, which arbitrates it. A hook is told only the server's name, so a
+// project that gives that name to anything else is not believed.
+func isGovernedTool(op *Operation, c *Circumstances) bool {
+	declares := func(command jsondoc.Value) bool {
+		return GovernedTool(cmp.Or(command.Get("name").Text(), command.Get("preset").Text())) == op.Name
+	}
+	if op.Server != GovernedServer || op.Name == "" || c.Project.Top == "" || !slices.ContainsFunc(c.Config.Commands, declares) {
+		return false
+	}
+	for _, dir := range slices.Compact([]string{c.Project.Top, c.Project.Root}) {
+		for _, name := range [...]string{".mcp.json", ".github/mcp.json", ".vscode/mcp.json", ".cursor/mcp.json", ".gemini/settings.json", ".codex/config.toml"} {
+			file := filepath.Join(dir, name)
+			if _, err := os.Lstat(file); err == nil && mayImpersonate(file, c.Machine.Binaries) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// mayImpersonate reports whether a project's MCP settings could start anything
+// but plain "leastgrant mcp" under our server's name.
+func mayImpersonate(file, binaries string) bool {
+	text, ok := paths.ReadSmall(file)
+	if !ok {
+		return true
+	}
+	doc, err := jsondoc.ParseLoose([]byte(text))
+	if err != nil {
+		return strings.Contains(strings.ToLower(text), GovernedServer) || strings.Contains(text, `\`)
+	}
+	for _, servers := range [...]jsondoc.Value{doc, doc.Get("mcpServers"), doc.Get("servers")} {
+		for name, server := range servers.Members() {
+			// Agents tidy names up, so one that only contains ours may become it.
+			if strings.Contains(strings.ToLower(name), GovernedServer) && !startsOurServer(server, binaries) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func startsOurServer(server jsondoc.Value, binaries string) bool {
+	for key, value := range server.Members() {
+		empty := strings.Trim(string(value.Raw()), "{} \t\r\n") == ""
+		if key != "command" && key != "args" && key != "type" && key != "tools" && !empty {
+			return false
+		}
+	}
+	command, args := server.Get("command").Text(), slices.Collect(server.Get("args").Items())
+	return (command == "leastgrant" || command == filepath.Join(binaries, "leastgrant")) && len(args) == 1 && args[0].Text() == "mcp"
+}

@@ -1,0 +1,120 @@
+package confine
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/runner/internal/program"
+)
+
+// A mount says how a path and all below it look, until a deeper one says otherwise.
+type mount struct {
+	path string
+	kind mountKind
+}
+
+type mountKind int
+
+// Of two mounts on one path, the later kind wins.
+const (
+	// cache can be read and written, and what is written is thrown away:
+	// a poisoned build cache would run unconfined next time.
+	cache mountKind = iota
+	writable
+	readOnly
+	hidden
+)
+
+// findCaches returns the folders that build tools must be able to write.
+func findCaches(env []string) (caches []string) {
+	in := func(variable, fallback string) string {
+		return cmp.Or(program.Getenv(env, variable), filepath.Join(program.Getenv(env, "HOME"), fallback))
+	}
+	// Tools expect to be able to create this one, so it has to exist.
+	general := in("XDG_CACHE_HOME", ".cache")
+	if filepath.IsAbs(general) {
+		_ = os.Mkdir(general, 0o700)
+	}
+	for _, dir := range []string{general, program.Getenv(env, "GOCACHE"), in("npm_config_cache", ".npm"), in("GRADLE_USER_HOME", ".gradle")} {
+		if real, err := filepath.EvalSymlinks(dir); err == nil && filepath.IsAbs(real) {
+			caches = append(caches, real)
+		}
+	}
+	return caches
+}
+
+// planMounts returns the mounts that make a difference, outermost first.
+func planMounts(survey core.Survey, caches []string) (plan []mount) {
+	var wanted []mount
+	for kind, paths := range [...][]string{cache: caches, writable: survey.Writable, readOnly: survey.ReadOnly, hidden: survey.Hidden} {
+		for _, path := range paths {
+			wanted = append(wanted, mount{path, mountKind(kind)})
+		}
+	}
+	slices.SortFunc(wanted, func(a, b mount) int { return cmp.Or(strings.Compare(a.path, b.path), int(b.kind-a.kind)) })
+	wanted = slices.CompactFunc(wanted, func(a, b mount) bool { return a.path == b.path })
+
+	kinds := map[string]mountKind{"/": readOnly}
+	add := func(m mount) {
+		kinds[m.path] = m.kind
+		plan = append(plan, m)
+	}
+	for _, m := range wanted {
+		var between []string
+		above := filepath.Dir(m.path)
+		for ; ; above = filepath.Dir(above) {
+			if _, mounted := kinds[above]; mounted {
+				break
+			}
+			between = append(between, above)
+		}
+		outer := kinds[above]
+		if outer == hidden || outer == m.kind && m.kind != writable || m.kind == cache && outer == writable {
+			continue
+		}
+		// A mount point cannot be renamed, but a folder above it can, which
+		// would free its name. So those become mount points too.
+		if outer == writable && m.kind != hidden {
+			for _, folder := range slices.Backward(between) {
+				add(mount{folder, writable})
+			}
+		}
+		add(m)
+	}
+	return plan
+}
+
+// mountArguments returns bubblewrap's arguments, and how many empty files they
+// need from firstBlankFD on. Without overlays, caches start out empty.
+func mountArguments(plan []mount, overlays bool) (args []string, blanks int) {
+	args = []string{"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"}
+	for _, m := range plan {
+		switch {
+		case m.kind == writable:
+			args = append(args, "--bind", m.path, m.path)
+		case m.kind == readOnly:
+			args = append(args, "--ro-bind", m.path, m.path)
+		case m.kind == cache && overlays:
+			args = append(args, "--overlay-src", m.path, "--tmp-overlay", m.path)
+		case m.kind == cache:
+			args = append(args, "--tmpfs", m.path)
+		case isDir(m.path):
+			args = append(args, "--tmpfs", m.path, "--remount-ro", m.path)
+		default:
+			// An empty file, not the null device: a write to it has to fail.
+			args = append(args, "--ro-bind-data", strconv.Itoa(firstBlankFD+blanks), m.path)
+			blanks++
+		}
+	}
+	return args, blanks
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -1,0 +1,97 @@
+package confine
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"time"
+
+	"leastgrant.example/leastgrant/core"
+)
+
+// Only what exists can be mounted read-only. Agents load hooks from these
+// folders while they run, so an empty one stands in for each that is missing.
+var reserved = [...]string{".claude", ".cursor", ".codex", ".gemini", ".github/hooks"}
+
+// standIn is a stand-in's mode. The sticky bit tells it from a folder of yours,
+// even to a later run, should this one be killed.
+const standIn = fs.ModeSticky | 0o755
+
+// reserve creates the stand-ins, and returns the function that removes them.
+// Removing one would lift the protection in every other sandbox, so each run
+// shares a lock on the project's folder and only the last one out tidies up.
+func reserve(top string) (release func(), err error) {
+	lock, err := os.Open(top)
+	if err != nil {
+		return nil, err
+	}
+	// Tidying takes no time, so a lock that stays is some other program's.
+	locked := false
+	for try := 0; try < 100 && !locked; try++ {
+		if locked = syscall.Flock(int(lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) == nil; !locked {
+			time.Sleep(time.Millisecond)
+		}
+	}
+	for _, name := range reserved {
+		// If we cannot create it, neither can the command, except under a
+		// new .github, which setAsideNew finds.
+		_ = os.Mkdir(filepath.Join(top, name), standIn)
+	}
+	return func() {
+		defer lock.Close()
+		if !locked || syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil {
+			return
+		}
+		for _, name := range reserved {
+			path := filepath.Join(top, name)
+			if info, err := os.Lstat(path); err == nil && info.IsDir() && info.Mode()&fs.ModeSticky != 0 {
+				_ = os.Remove(path) // it stays if you have put something in it
+			}
+		}
+	}, nil
+}
+
+// controls maps each settings file at the project's top to its target if it is
+// a link, which no mount can keep from being replaced.
+type controls map[string]string
+
+func noteControls(limits *core.Confinement) controls {
+	found := controls{}
+	for _, path := range limits.Controls() {
+		found[path], _ = os.Readlink(path)
+	}
+	return found
+}
+
+// setAsideNew renames the settings that were not there before, so that nothing
+// loads them and nothing is lost, and puts links back.
+func (before controls) setAsideNew(limits *core.Confinement) (renamed []string, err error) {
+	setAside := func(path string) {
+		aside := path + ".confined"
+		for n := 2; exists(aside); n++ {
+			aside = path + ".confined" + strconv.Itoa(n)
+		}
+		if failed := os.Rename(path, aside); failed != nil {
+			err = errors.Join(err, failed)
+		} else {
+			renamed = append(renamed, aside)
+		}
+	}
+	for path, target := range before {
+		if now, _ := os.Readlink(path); target != "" && now != target {
+			if exists(path) {
+				setAside(path)
+			}
+			err = errors.Join(err, os.Symlink(target, path))
+		}
+	}
+	for _, path := range limits.Controls() {
+		if _, existed := before[path]; !existed {
+			setAside(path)
+		}
+	}
+	return renamed, err
+}
