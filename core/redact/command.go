@@ -45,10 +45,15 @@ func (l *lexer) inspect(words, input []shellWord) {
 	}
 	// Any word may be the program, since wrappers are not peeled here.
 	const maxPrograms = 12
-	for i, tried := 0, 0; i < len(words)-1 && tried < maxPrograms; i++ {
+	tried := make([]string, 0, maxPrograms)
+	for i := 0; i < len(words)-1 && len(tried) < maxPrograms; i++ {
 		program := words[i].value[strings.LastIndexByte(words[i].value, '/')+1:]
 		if program != "" && isLower(program[0]) && runEnd(program, 0, isWordByte) == len(program) && !isEveryday(program) {
-			tried++
+			// A container may share its program's name, so each name gets two tries.
+			if first := slices.Index(tried, program); first >= 0 && slices.Contains(tried[first+1:], program) {
+				continue
+			}
+			tried = append(tried, program)
 			l.inspectArguments(program, words[i+1:])
 		}
 	}
