@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"leastgrant.example/leastgrant/core/jsondoc"
@@ -33,7 +34,7 @@ func (r *reader) rule(doc jsondoc.Value) (rule Rule, ok bool) {
 		unread--
 		switch key {
 		case "match":
-			rule.Match = v.Text()
+			rule.Match = strings.TrimSpace(v.Text())
 		case "effect":
 			name, known := r.choice(key, v, "allow ask deny", "acting as ask")
 			if rule.Effect = Effect(name); !known {

@@ -172,9 +172,9 @@ func (in *invocation) showRule(rule config.Rule, from []core.Ruling, covered []*
 	}
 	in.Gap()
 	if in.flags.Bool("dry-run") {
-		in.Say("Would add a rule to %s %s %s", rule.Effect, ui.Code(rule.Match), scope)
+		in.Say("Would add a rule to %s %s %s", ruleVerb(rule.Effect), ui.Code(rule.Match), scope)
 	} else {
-		in.Done("Added a rule to %s %s %s", rule.Effect, ui.Code(rule.Match), scope)
+		in.Done("Added a rule to %s %s %s", ruleVerb(rule.Effect), ui.Code(rule.Match), scope)
 	}
 	if len(from) > 0 {
 		in.Bullet("it covers `%s`, which %s", ui.Clip(from[0].Display, 200), from[0].Note)
@@ -206,8 +206,31 @@ func (in *invocation) showUnseen(rule config.Rule) {
 	request := shellRequest(in.dir, strings.ReplaceAll(rule.Match, "*", "x"))
 	if len(in.ruledBy(rule.Match, rule.Effect, request)) == 0 {
 		example := in.judgeBare(request)
-		in.Bullet("%s rules match signatures, and that of `%s` is %s", ui.Careful("it may never match:"), example.Display, ui.Code(example.Actions[example.Lead].Signature))
+		signature := example.Actions[example.Lead].Signature
+		in.Bullet("%s rules match signatures, and that of `%s` is %s", ui.Careful("it may never match:"), example.Display, ui.Code(signature))
+		if better := withWildcards(signature); better != rule.Match && strings.Contains(better, "*") {
+			in.Hint("flags come last in a signature, so you may have meant:", string(rule.Effect), better)
+		}
 	}
+}
+
+// withWildcards opens up the signature of a pattern whose wildcards were filled with x.
+func withWildcards(signature string) string {
+	words := strings.Fields(signature)
+	for i, word := range words {
+		if word == "x" || word == "<text>" {
+			words[i] = "*"
+		}
+	}
+	return strings.Join(slices.Compact(words), " ")
+}
+
+// ruleVerb completes "a rule to".
+func ruleVerb(effect config.Effect) string {
+	if effect == config.Ask {
+		return "ask about"
+	}
+	return string(effect)
 }
 
 // showRivals names what keeps a new rule from taking effect.
@@ -218,7 +241,7 @@ func (in *invocation) showRivals(rule config.Rule) {
 	}
 	for _, rival := range c.Rules {
 		if rival.InForce(in.project.Root, in.now) && strength(rival.Effect) > strength(rule.Effect) && core.Covers(rival.Match, rule.Match) {
-			in.Bullet("%s the rule to %s %s still wins", ui.Careful("note:"), rival.Effect, ui.Code(rival.Match))
+			in.Bullet("%s the rule to %s %s still wins", ui.Careful("note:"), ruleVerb(rival.Effect), ui.Code(rival.Match))
 		}
 	}
 	if c.Posture == config.Observe {

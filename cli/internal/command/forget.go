@@ -54,7 +54,7 @@ func forget(in *invocation) error {
 
 	in.Gap()
 	for _, rule := range removed {
-		in.Done("Removed the rule to %s %s %s", rule.Effect, ui.Code(rule.Match), in.where(rule.Key))
+		in.Done("Removed the rule to %s %s %s", ruleVerb(rule.Effect), ui.Code(rule.Match), in.where(rule.Key))
 	}
 	for _, signature := range forgotten {
 		in.Done("Forgot what was learned about %s", ui.Code(signature))
@@ -103,7 +103,7 @@ func (in *invocation) forgetEvidence(project string, unwanted func(signature str
 func (in *invocation) showLeftovers(pattern string, covers func(string) bool) {
 	for _, rule := range in.config().Rules {
 		if rule.InForce(in.project.Root, in.now) && (covers(rule.Match) || core.Covers(rule.Match, pattern)) {
-			in.Hint("a rule to "+string(rule.Effect)+" still applies. To remove it, run:", wordsToForget(rule)...)
+			in.Hint("a rule to "+ruleVerb(rule.Effect)+" it still applies. To remove it, run:", wordsToForget(rule)...)
 		}
 	}
 	progress, _ := in.engine.Progress(in.dir) // only for a hint

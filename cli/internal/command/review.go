@@ -143,7 +143,11 @@ func (in *invocation) settleEach(open []*sighting, project string) error {
 
 func (in *invocation) settle(s *sighting, key byte, project string, bundles []string) error {
 	effects := map[byte]config.Effect{'a': config.Allow, 'k': config.Ask, 'd': config.Deny}
-	if why := tooLoose(s.Signature, &s.Ruling); key == 'a' && why != "" {
+	why := tooLoose(s.Signature, &s.Ruling)
+	if s.Ground == core.Harm {
+		why = "can do harm" // one stray key must not lift a floor
+	}
+	if key == 'a' && why != "" {
 		if yes, err := in.Confirm("This " + why + ", and the rule would cover every call like it. Allow it anyway?"); err != nil {
 			return err
 		} else if !yes {
@@ -162,7 +166,7 @@ func (in *invocation) settle(s *sighting, key byte, project string, bundles []st
 		if err := in.saveRule(config.Rule{Match: s.Signature, Effect: effects[key], Project: project, AddedAt: in.now}); err != nil {
 			return err
 		}
-		in.Done("Added a rule to %s this %s", effects[key], in.where(project))
+		in.Done("Added a rule to %s this %s", ruleVerb(effects[key]), in.where(project))
 	}
 	return nil
 }
