@@ -25,6 +25,7 @@ const (
 	taintLine   = `{"readSecrets":true}` + "\n"
 
 	maxPending = 64
+	maxOwed    = 1024
 	// maxAnswered is how many other calls are remembered, to notice repeats.
 	maxAnswered = 64
 	maxCursors  = 64
@@ -191,8 +192,8 @@ func (j *journal) count(matches func(*call) bool) (n int) {
 	return n
 }
 
-// add notes a call, giving up on the oldest if too many are pending. A call
-// whose outcome could not be counted yet is given up last.
+// add notes a call, giving up on the oldest if too many are pending. Calls
+// that have run have limits of their own, so that they crowd out none that have not.
 func (j *journal) add(c call) {
 	for i := range j.calls {
 		// If a call comes again, its prompt may have been answered no.
@@ -202,12 +203,14 @@ func (j *journal) add(c call) {
 	if !c.pending {
 		return
 	}
-	waiting := func(c *call) bool { return c.pending && !c.owed() }
-	owed := func(c *call) bool { return c.pending && c.owed() }
-	if j.count(waiting) > maxPending {
-		j.close(j.first(waiting))
-	} else if j.count(owed) > 4*maxPending {
-		j.close(j.first(owed))
+	j.limit(maxPending, func(c *call) bool { return c.pending && !c.owed() && c.result == "" })
+	j.limit(maxPending, func(c *call) bool { return c.pending && !c.owed() && c.result != "" })
+	j.limit(maxOwed, (*call).owed)
+}
+
+func (j *journal) limit(most int, matches func(*call) bool) {
+	for excess := j.count(matches) - most; excess > 0; excess-- {
+		j.close(j.first(matches))
 	}
 }
 

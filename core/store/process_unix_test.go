@@ -179,7 +179,7 @@ func TestAWriterThatResumesKeepsWhatOthersAppended(t *testing.T) {
 	s := newStore(t)
 	decide(t, s, "s", asked("1", "a"))
 	impatient := Open(s.dir)
-	impatient.stalled.Store(true)
+	impatient.gaveUp.Store(new(time.Now().Add(time.Hour)))
 	_, err := s.Settle("s", []Outcome{{CallID: "1", Result: Approved}}, nil, func(e *Evidence, l Lesson) {
 		count(e, l)
 		decide(t, impatient, "s", asked("2", "a"))

@@ -128,6 +128,17 @@ func TestSessionHolds64PendingCalls(t *testing.T) {
 	}
 }
 
+func TestCallsThatRanCrowdOutNoneThatWait(t *testing.T) {
+	s := newStore(t)
+	decide(t, s, "s", asked("slow", "a"))
+	for i := range 2 * maxPending {
+		decide(t, s, "s", asked(fmt.Sprint(i), "b"))
+		settle(t, s, "s", fmt.Sprint(i), Ran)
+	}
+	settle(t, s, "s", "slow", Approved)
+	wantCounts(t, s, "a", 1, 1)
+}
+
 func TestALongSessionStaysSmall(t *testing.T) {
 	s := newStore(t)
 	decide(t, s, "s", asked("first", "a"))

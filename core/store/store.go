@@ -39,16 +39,21 @@ var (
 	errBusy        = errors.New("another process has held the lock for too long")
 )
 
-// lockWait bounds the wait for a writer that is stopped rather than dead.
-const lockWait = 1500 * time.Millisecond
+const (
+	// lockWait bounds the wait for a writer that is stopped rather than dead.
+	lockWait = 1500 * time.Millisecond
+	// queueWait bounds the wait behind many writers on an overloaded machine.
+	// It ends before a hook's watchdog would answer for it.
+	queueWait = 2 * lockWait
+)
 
 // A Store is one state directory. It keeps no file open between calls, and is
 // safe for concurrent use.
 type Store struct {
 	dir string
-	// stalled is set once a wait for the lock has run out, so that one hook
+	// gaveUp is when a wait for the lock last ran out, so that one hook
 	// does not sit through it again for each thing that it writes.
-	stalled atomic.Bool
+	gaveUp atomic.Pointer[time.Time]
 }
 
 // Open returns the store in dir, which is created by the first write. With an
@@ -80,23 +85,37 @@ func (s *Store) write(f func(turn) error) error {
 	if s.dir == "" {
 		return errNoDirectory
 	}
-	wait := lockWait
-	if s.stalled.Load() {
-		wait = 0
-	}
-	path := s.path("lock")
-	release, err := lock(path, wait)
+	release, err := s.lock()
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(s.dir, 0o700); err != nil {
 			return err
 		}
-		release, err = lock(path, wait)
+		release, err = s.lock()
 	}
-	s.stalled.Store(errors.Is(err, errBusy))
 	if err == nil {
 		defer release()
 	}
 	return f(turn{s, err})
+}
+
+// lock gives up soon on a holder that is stopped. It waits longer in a queue
+// that is moving, where a line appended without the lock could go to a session
+// file that is just being replaced.
+func (s *Store) lock() (release func(), err error) {
+	path, began := s.path("lock"), time.Now()
+	if gaveUp := s.gaveUp.Load(); gaveUp != nil && began.Sub(*gaveUp) < lockWait {
+		return lock(path, 0)
+	}
+	for {
+		if release, err = lock(path, lockWait); !errors.Is(err, errBusy) {
+			return release, err
+		}
+		folder, statErr := os.Stat(s.path(sessionFolder))
+		if moving := statErr == nil && time.Since(folder.ModTime()).Abs() < lockWait; !moving || time.Since(began) >= queueWait {
+			s.gaveUp.Store(new(time.Now()))
+			return nil, err
+		}
+	}
 }
 
 // exclusively runs f only if it can hold the lock.
