@@ -86,14 +86,27 @@ func (e *Engine) Config(start string) config.Config { return e.venue(start).conf
 
 // Check judges a request as [Engine.Decide] would, but records nothing and
 // spends no one-time approval.
-func (e *Engine) Check(r Request) (verdict Verdict) {
+func (e *Engine) Check(r Request, amend ...Amendment) (verdict Verdict) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			verdict = afterPanic(r, verdict, cause)
 		}
 	}()
 	v := e.venue(r.Start, r.Roots...)
-	return v.judge(r, v.config(), e.now())
+	c, now := v.config(), e.now()
+	verdict = v.judge(r, c, now)
+	v.amend(&verdict, c, now, amend)
+	return verdict
+}
+
+// An Amendment may change a verdict. It is given the circumstances in which
+// that was reached, without the memory.
+type Amendment func(*Verdict, *Circumstances)
+
+func (v venue) amend(verdict *Verdict, c config.Config, now time.Time, amendments []Amendment) {
+	for _, change := range amendments {
+		change(verdict, &Circumstances{Machine: v.machine, Project: v.project, Config: c, Now: now})
+	}
 }
 
 // Decide judges a request that is about to run, and records it: in the ledger,
@@ -105,7 +118,7 @@ func (e *Engine) Check(r Request) (verdict Verdict) {
 //
 // Each amend may change the verdict before it is recorded. No lock is held
 // meanwhile. Text that it adds must be redacted, apart from a reason's detail.
-func (e *Engine) Decide(r Request, amend ...func(*Verdict)) (verdict Verdict) {
+func (e *Engine) Decide(r Request, amend ...Amendment) (verdict Verdict) {
 	began, now := time.Now(), e.now()
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -121,9 +134,7 @@ func (e *Engine) Decide(r Request, amend ...func(*Verdict)) (verdict Verdict) {
 			logTo(v.state, now, "could not look for an approval: "+err.Error())
 		}
 	}
-	for _, change := range amend {
-		change(&verdict)
-	}
+	v.amend(&verdict, c, now, amend)
 
 	var entry *store.Entry
 	if c.Ledger {

@@ -177,7 +177,9 @@ func TestARepeatIsJudgedButNotRecorded(t *testing.T) {
 func TestAnAmendedVerdictIsRecordedAndTeachesNothing(t *testing.T) {
 	r := newRig(t)
 	request := r.request("s", fetchOp("example.com"))
-	r.Decide(request, func(v *Verdict) { v.Decision, v.Response, v.By, v.Confined = Allow, RespondAllow, "classifier", true })
+	r.Decide(request, func(v *Verdict, _ *Circumstances) {
+		v.Decision, v.Response, v.By, v.Confined = Allow, RespondAllow, "classifier", true
+	})
 	r.must(r.Record("s", Outcome{CallID: request.CallID, Result: Approved}))
 	if entry := r.ledger()[0]; entry.Decision != "allow" || entry.By != "classifier" || !entry.Confined || len(r.progress()) > 0 {
 		t.Errorf("got %+v and %+v", entry, r.progress())
@@ -187,8 +189,8 @@ func TestAnAmendedVerdictIsRecordedAndTeachesNothing(t *testing.T) {
 func TestPanicsStayInside(t *testing.T) {
 	r := newRig(t)
 	t.Chdir(r.project)
-	r.want(r.Decide(r.request("s", bashOp("ls")), func(*Verdict) { panic("broken") }), Ask, "engine.error")
-	r.want(r.Decide(r.request("s", bashOp("rm ~/.leastgrant/x")), func(*Verdict) { panic("broken") }), Deny, "guard.self-write")
+	r.want(r.Decide(r.request("s", bashOp("ls")), func(*Verdict, *Circumstances) { panic("broken") }), Ask, "engine.error")
+	r.want(r.Decide(r.request("s", bashOp("rm ~/.leastgrant/x")), func(*Verdict, *Circumstances) { panic("broken") }), Deny, "guard.self-write")
 	r.Decide(r.request("s", fetchOp("example.com")))
 	if err := r.CatchUp("s", "record", func(int64) ([]Outcome, int64) { panic("broken") }); err == nil {
 		t.Error("CatchUp reported nothing")

@@ -105,6 +105,29 @@ func wording(code string) string {
 		return "you keep approving this, and a rule of your own could allow it"
 	case "approval.once":
 		return "you approved this one call from your own terminal"
+
+	case "classifier.destructive":
+		return "this destroys what cannot be got back, which is denied while the classifier is on"
+	case "classifier.allow":
+		return "the classifier's model allowed this"
+	case "classifier.deny":
+		return "the classifier's model denied this"
+	case "classifier.cached":
+		return "the model had already answered since your last message"
+	case "classifier.approved":
+		return "you said yes when the agent asked about this very action"
+	case "classifier.rail":
+		return "the classifier may not allow this kind of tool"
+	case "classifier.truncated":
+		return "this is too long for the classifier's model to see whole"
+	case "classifier.failed":
+		return "the classifier failed, which denies the call"
+	case "classifier.no-model":
+		return "the classifier has no model; choose one with `leastgrant classifier model`"
+	case "classifier.missing":
+		return "the classifier is on, but leastgrant-classifier is not installed beside the hook"
+	case "classifier.unusable":
+		return "the classifier's settings or key cannot be used; `leastgrant classifier` says why"
 	default:
 		return "a reason from a newer LeastGrant: " + code
 	}

@@ -160,8 +160,10 @@ func conversation(file string) ([]agent.Message, error) {
 		case l.kind == "assistant":
 			said = text
 		case l.kind == "user" && text != "" && l.mode != "": // only prompts carry the mode
-			human := l.attended && l.origin.Get("kind").Text() == "human"
-			messages = append(messages, agent.Message{ID: l.id, Text: text, Human: human, InReplyTo: said})
+			origin := l.origin.Get("kind").Text()
+			human := l.attended && origin == "human"
+			launch := !human && (origin == "human" || origin == "" && !strings.HasPrefix(text, "<task-notification>"))
+			messages = append(messages, agent.Message{ID: l.id, Text: text, Human: human, Launch: launch, InReplyTo: said})
 			said = ""
 		}
 	}

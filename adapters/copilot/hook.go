@@ -23,6 +23,7 @@ import (
 	"path/filepath"
 
 	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/agent"
 	"leastgrant.example/leastgrant/core/hook"
 	"leastgrant.example/leastgrant/core/jsondoc"
 )
@@ -77,6 +78,7 @@ func (a *adapter) Decode(in hook.Input) (hook.Event, error) {
 	s := session{id: cmp.Or(p.parent, p.session), home: in.Home, start: os.Getenv("COPILOT_PROJECT_DIR"), cwd: p.cwd}
 	a.event, a.session = in.Args[0], s
 	event := hook.Event{Session: s.id, Record: hook.Record{File: s.transcript(), Read: s.readOutcomes}}
+	event.Conversation = func() ([]agent.Message, error) { return conversation(s.transcript()) }
 	switch a.event {
 	case "preToolUse":
 		a.call = s.request(p.tool, p.arguments)
@@ -89,7 +91,7 @@ func (a *adapter) Decode(in hook.Input) (hook.Event, error) {
 		if len(a.call.Operations) == 0 {
 			return hook.Event{}, nil
 		}
-		return hook.Event{Call: &a.call, Again: true, Can: hook.Abilities{Ask: hook.WillAsk, Allow: true}}, nil
+		return hook.Event{Call: &a.call, Again: true, Can: hook.Abilities{Ask: hook.WillAsk, Allow: true}, Conversation: event.Conversation}, nil
 	case "postToolUse", "postToolUseFailure":
 		ran := core.Outcome{CallID: s.request(p.tool, p.arguments).CallID, Result: core.Ran}
 		return hook.Event{Session: s.id, Outcomes: []core.Outcome{ran}}, nil

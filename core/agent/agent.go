@@ -13,6 +13,7 @@ import (
 
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/core/config"
+	"leastgrant.example/leastgrant/core/consult"
 	"leastgrant.example/leastgrant/core/hook"
 	"leastgrant.example/leastgrant/core/internal/textfile"
 	"leastgrant.example/leastgrant/core/jsondoc"
@@ -59,6 +60,7 @@ type Agent struct {
 	// and in the place's project.
 	Rules func(Place) ([]Rule, error)
 	// Conversation, optional, reads the latest messages in a [hook.Record].
+	// The classifier gets them only if the adapter sets [hook.Event.Conversation] too.
 	Conversation func(file string) ([]Message, error)
 }
 
@@ -101,15 +103,7 @@ type Rule struct {
 }
 
 // A Message is one prompt in a conversation.
-type Message struct {
-	// ID differs from that of every other message in the session.
-	ID   string
-	Text string
-	// Human is true only if the record shows that a person wrote it.
-	Human bool
-	// InReplyTo is what the assistant said last, if that came straight before.
-	InReplyTo string
-}
+type Message = consult.Message
 
 // ReadSettings parses a JSON settings file, which may hold comments. A file
 // that does not exist, or is blank, gives a missing value and no error.

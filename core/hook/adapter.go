@@ -15,6 +15,7 @@ import (
 	"strconv"
 
 	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/consult"
 	"leastgrant.example/leastgrant/core/jsondoc"
 )
 
@@ -60,6 +61,10 @@ type Event struct {
 	Again bool
 	// Can is what an answer to this event achieves.
 	Can Abilities
+	// Conversation, if the agent records one, returns the prompts that led to
+	// Call, oldest first. It is called only for the classifier, which consults
+	// no model for an agent that has none.
+	Conversation func() ([]consult.Message, error)
 
 	// Objection, for an event that is no tool call, says why it must be refused.
 	Objection string

@@ -36,7 +36,7 @@ func explain(v *core.Verdict) string {
 		reason := excerpt(v.Reasons[0].Text(), maxClause)
 		text += " " + strings.ToUpper(reason[:1]) + reason[1:] + "."
 	}
-	return text
+	return text + classifierHint(v)
 }
 
 // howToApprove is read by the model first, and must get it to involve a person.

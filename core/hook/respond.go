@@ -2,6 +2,7 @@ package hook
 
 import (
 	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/consult"
 )
 
 // respond takes in what an event proves about earlier calls, so that it counts
@@ -20,12 +21,14 @@ func (r *run) respond(d *decoded) Answer {
 
 	event.Call.Rewritable = event.Can.Allow && event.Can.Rewrite
 	var verdict core.Verdict
-	if d.probe || event.Again {
+	classify := func(v *core.Verdict, c *core.Circumstances) { r.classify(event, v, c) }
+	switch {
+	case d.probe:
 		verdict = engine.Check(*event.Call)
-	} else {
-		// A second opinion goes here, as an amendment that Decide applies before
-		// it records the call. What it leaves is still fitted to the agent below.
-		verdict = engine.Decide(*event.Call)
+	case event.Again:
+		verdict = engine.Check(*event.Call, classify)
+	default:
+		verdict = engine.Decide(*event.Call, classify)
 	}
 	answer := Answer{Response: verdict.Response, Message: explain(&verdict), Verdict: &verdict}
 	if verdict.Response == core.RespondAllow {
@@ -63,6 +66,9 @@ func fit(answer Answer, event *Event, hold func() (id string, err error)) Answer
 	case core.StandAside:
 		return aside
 	case core.RespondDeny:
+		if answer.Verdict != nil && answer.Verdict.By == consult.By {
+			return holdBack(answer, hold)
+		}
 		return answer
 	case core.RespondAllow:
 		if !event.Can.Allow {
@@ -83,6 +89,11 @@ func fit(answer Answer, event *Event, hold func() (id string, err error)) Answer
 	case event.Again:
 		return aside // it got past the first event, so a person has approved it
 	}
+	return holdBack(answer, hold)
+}
+
+// holdBack denies a call in a way that a person can lift.
+func holdBack(answer Answer, hold func() (id string, err error)) Answer {
 	answer.Response = core.RespondDeny
 	if id, err := hold(); err == nil {
 		answer.Message += howToApprove(id)

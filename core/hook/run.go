@@ -45,6 +45,9 @@ type run struct {
 	stdout  io.Writer
 	input   receiver
 
+	began    time.Time
+	watchdog *time.Timer
+
 	// decoded is nil until the adapter has had its say.
 	decoded atomic.Pointer[decoded]
 	// spoken is claimed by whoever answers: serve or the watchdog.
@@ -61,7 +64,7 @@ type decoded struct {
 
 func newRun(adapter Adapter, machine core.Machine, args []string, stdout io.Writer) *run {
 	return &run{adapter: adapter, machine: machine, args: args, stdout: stdout,
-		input: receiver{limit: maxInput}, said: make(chan struct{})}
+		input: receiver{limit: maxInput}, said: make(chan struct{}), began: time.Now()}
 }
 
 func (r *run) serve(stdin io.Reader) {
@@ -113,7 +116,7 @@ func (r *run) decode(text []byte, readErr error) (d *decoded, err error) {
 
 // watch sets the watchdog, which answers in place of serve and then calls exit.
 func (r *run) watch(patience time.Duration, exit func()) {
-	time.AfterFunc(patience, func() {
+	r.watchdog = time.AfterFunc(patience, func() {
 		time.AfterFunc(2*grace, exit)
 		why, entry := "judging it took too long", "an event took over "+patience.String()
 		if r.decoded.Load() == nil {

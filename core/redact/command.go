@@ -11,11 +11,19 @@ import (
 // does, it cuts the bodies of here-documents and takes out the arguments that
 // each program is known to treat as credentials, also behind wrappers and in
 // quoted lines such as those of sh -c and ssh.
-func Command(line string) string {
+func Command(line string) string { return Text(replace(line, shellSecrets(line))) }
+
+// Script is [Command] for a reader who must see what would run: the bodies of
+// here-documents stay, and are redacted as by [Text].
+func Script(line string) string {
+	return Text(replace(line, slices.DeleteFunc(shellSecrets(line), func(s span) bool { return s.kind == "here-document" })))
+}
+
+func shellSecrets(line string) []span {
 	size := min(len(line), 512)
 	l := lexer{text: line, value: make([]byte, 0, size), origin: make([]int32, 0, size)}
 	l.commands(0)
-	return Text(replace(line, l.found))
+	return l.found
 }
 
 // inspect looks at one command. input is the text that the line feeds to it.
