@@ -1,9 +1,6 @@
 package store
 
-import (
-	"errors"
-	"os"
-)
+import "errors"
 
 const deny = "deny"
 
@@ -58,70 +55,4 @@ func (t turn) noteCall(session string, c Call) (earlier string, err error) {
 	err = errors.Join(s.append(append(new(journal).bytes(), lines...)), t.noteWatched(session))
 	t.pruneSessions()
 	return "", err
-}
-
-// An openSession is a session's journal during one turn.
-type openSession struct {
-	turn
-	path string
-	file *file
-	data []byte
-}
-
-func (t turn) openSession(session string, orCreate bool) (*openSession, error) {
-	open := openFile
-	if orCreate {
-		open = create
-	}
-	f, err := open(t.sessionPath(session), os.O_RDWR|os.O_APPEND)
-	if err != nil {
-		return nil, err
-	}
-	data, err := f.readJournal()
-	if err != nil {
-		f.close()
-		return nil, err
-	}
-	return &openSession{t, f.path, f, data}, nil
-}
-
-func (s *openSession) close() {
-	if s.file != nil {
-		s.file.close()
-		s.file = nil
-	}
-}
-
-// append adds lines to the journal, by rewriting it if it is long or damaged.
-func (s *openSession) append(lines []byte) error {
-	if len(lines) == 0 {
-		return nil
-	}
-	if len(s.data) > 0 && len(s.data) >= journalLimit(s.data) && s.shared == nil {
-		j := readJournal(s.data)
-		return s.rewrite(append(j.bytes(), lines...))
-	}
-	return s.appendTo(s.file, lines)
-}
-
-// rewrite replaces the journal. It keeps the lines of writers that have given
-// up waiting for the lock since the journal was read.
-func (s *openSession) rewrite(data []byte) error {
-	read := s.file.size
-	s.close()
-	return s.replace(s.path, func(f *file) error {
-		if err := f.write(data); err != nil {
-			return err
-		}
-		old, err := openFile(s.path, os.O_RDONLY)
-		if err != nil {
-			return unlessAbsent(err)
-		}
-		defer old.close()
-		late, err := old.read(min(read, old.size), old.size)
-		if err != nil {
-			return err
-		}
-		return f.write(late)
-	})
 }

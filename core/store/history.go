@@ -135,7 +135,7 @@ func (c *countedSet) refresh(path string) error {
 	if c.has == nil {
 		c.has = make(map[string]bool)
 	}
-	data = data[:bytes.LastIndexByte(data, '\n')+1]
+	data = wholeLines(data)
 	for line := range bytes.Lines(data[min(c.read, len(data)):]) {
 		doc, _ := jsondoc.Parse(line)
 		c.has[doc.Get("session").Text()] = true

@@ -9,7 +9,7 @@
 //	approvals.jsonl     calls that await a one-time approval, or have one
 //	counted.jsonl       hashes of the history that has already been learned from
 //	leastgrant.log      diagnostics
-//	lock                empty; writers take turns on it
+//	lock, lock.sessions empty; writers take turns on them
 //
 // Every file but the log starts with {"v":1. One that starts with a higher
 // number is never changed. docs/privacy.md describes the fields.
