@@ -115,9 +115,9 @@ func TestClaudeCodeStillPutsItsOwnQuestions(t *testing.T) {
 		{"AskUserQuestion", object{"questions": []object{{"question": "Which colour?", "header": "Colour", "multiSelect": false, "options": options}}}},
 		{"ExitPlanMode", object{}},
 	}, "--permission-mode", "plan", "go")
-	term.await("❯ 1. Red")
-	term.press("Enter")
-	term.await(claudePrompt)
+	if !term.answer("❯ 1. Red", "Enter", claudePrompt) {
+		t.Error("the question was not put")
+	}
 }
 
 // withFakeNpm gives the world an npm that only counts its runs, in ~/runs.
@@ -134,14 +134,14 @@ func TestWhatAPersonApprovesInClaudeCodeIsLearnedForAllAgents(t *testing.T) {
 	const perSession = 7
 	for session := range 2 {
 		term := w.open(c, slices.Repeat([]step{claudeBash(unfamiliar)}, perSession), "--permission-mode", "default", "go")
-		if prompts := len(term.approveAll(claudePrompt)); session == 0 && prompts != perSession {
-			t.Errorf("the first session prompted %d times", prompts)
+		if !term.answer(claudePrompt, "Enter", finished) {
+			t.Errorf("session %d did not prompt", session)
 		}
-		term.quit("/exit")
+		term.quit()
 	}
 	w.write("~/runs", "")
-	if prompts := w.open(c, []step{claudeBash(unfamiliar)}, "--permission-mode", "default", "go").approveAll(claudePrompt); len(prompts) > 0 {
-		t.Errorf("it still prompts:\n%s", prompts[0])
+	if w.open(c, []step{claudeBash(unfamiliar)}, "--permission-mode", "default", "go").answer(claudePrompt, "Enter", finished) {
+		t.Error("it still prompts")
 	}
 
 	other := copilotCLI(w)
@@ -172,10 +172,8 @@ func TestARefusalInClaudeCodeIsKept(t *testing.T) {
 	w.install(c, agent.Setup{})
 	withFakeNpm(w)
 	term := w.open(c, []step{claudeBash(unfamiliar)}, "--permission-mode", "default", "go")
-	term.await(claudePrompt)
-	term.press("Escape")
-	term.await("Interrupted")
-	term.quit("/exit")
+	term.answer(claudePrompt, "Escape", "Interrupted")
+	term.quit()
 	w.wantText("denials.jsonl", w.state("denials.jsonl"), "npm install")
 	w.wantNoFiles("~/runs")
 }
@@ -188,7 +186,7 @@ func TestAnApprovalForAClaudeCodeSubagentCounts(t *testing.T) {
 	// The id in its prompt puts the subagent at the next step of the script.
 	delegate := step{"Agent", object{"description": "job", "prompt": "step_0_", "subagent_type": "general-purpose", "run_in_background": false}}
 	term := w.open(c, []step{delegate, claudeBash(unfamiliar), {}}, "--permission-mode", "default", "go")
-	term.approveAll(claudePrompt)
-	term.quit("/exit")
+	term.answer(claudePrompt, "Enter", finished)
+	term.quit()
 	w.wantText("the evidence", w.evidence(), `"approvals":1`)
 }

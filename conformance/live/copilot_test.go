@@ -110,9 +110,11 @@ func TestCopilotAsksAndRecordsOnceBesideTheClaudeCodeHook(t *testing.T) {
 	w.install(c, agent.Setup{})
 	w.install(claudeCode(w), agent.Setup{Place: agent.Place{Project: w.project}})
 	term := w.open(c, []step{copilotBash("touch ../other/touched"), copilotCreate(w.path("../other/created"))}, "-i", "go")
-	prompts := term.approveAll(copilotPrompt)
-	if len(prompts) != 2 || strings.Count(w.state("ledger.jsonl"), "\n") != 2 {
-		t.Errorf("two calls gave these prompts:\n%s", strings.Join(prompts, "\n---\n"))
+	term.answer(copilotPrompt, "Enter", finished)
+	term.quit()
+	prompts := strings.Count(w.readAll("~/.copilot/session-state/*/events.jsonl"), `"type":"permission.requested"`)
+	if recorded := strings.Count(w.state("ledger.jsonl"), "\n"); prompts != 2 || recorded != 2 {
+		t.Errorf("two calls gave %d prompts and %d ledger lines", prompts, recorded)
 	}
 	w.wantFiles("../other/touched", "../other/created")
 }
@@ -123,17 +125,10 @@ func TestCopilotLearnsFromAPerson(t *testing.T) {
 	w.install(c, agent.Setup{})
 	withFakeNpm(w)
 	term := w.open(c, []step{copilotBash(unfamiliar), copilotBash(unfamiliar), {}, copilotBash("touch ../other/refused")}, "-i", "go")
-	for runs := range 2 {
-		term.await(copilotPrompt)
-		term.press("Enter")
-		term.until("npm to run", func(string) bool { return strings.Count(w.read("~/runs"), "run") > runs })
-	}
-	term.await("step_2_")
+	term.answer(copilotPrompt, "Enter", "step_2_")
 	term.press("more", "Enter")
-	term.await(copilotPrompt)
-	term.press("Escape")
-	term.await(finished)
-	term.quit("/exit")
+	term.answer(copilotPrompt, "Escape", finished)
+	term.quit()
 	w.wantText("denials.jsonl", w.state("denials.jsonl"), "touch")
 	w.wantText("the evidence", w.evidence(), `"approvals":2`)
 }

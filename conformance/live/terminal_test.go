@@ -52,12 +52,12 @@ func (t *terminal) press(keys ...string) {
 	}
 }
 
-func (t *terminal) until(what string, done func(screen string) bool) string {
+func (t *terminal) until(what string, done func(screen string) bool) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); ; time.Sleep(150 * time.Millisecond) {
 		screen := t.screen()
 		if done(screen) {
-			return screen
+			return
 		}
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s:\n%s", what, strings.TrimSpace(screen))
@@ -65,29 +65,26 @@ func (t *terminal) until(what string, done func(screen string) bool) string {
 	}
 }
 
-// approveAll answers yes to every prompt until the script ends, and returns the
-// screens that showed them. The marker is on the screen while a prompt is open.
-func (t *terminal) approveAll(marker string) (prompts []string) {
+// answer presses a key whenever a prompt is open, which the marker shows, until
+// the text end is on the screen. It reports whether it saw a prompt. A busy
+// client can miss a key, so only the client's own record can count prompts.
+func (t *terminal) answer(marker, key, end string) (prompted bool) {
 	t.Helper()
-	for {
-		screen := t.until("a prompt or the end", func(s string) bool { return strings.Contains(s, marker) || strings.Contains(s, finished) })
+	t.until(end, func(screen string) bool {
 		if !strings.Contains(screen, marker) {
-			return prompts
+			return strings.Contains(screen, end)
 		}
-		prompts = append(prompts, screen)
-		t.press("Enter")
+		prompted = true
+		t.press(key)
 		time.Sleep(time.Second)
-	}
+		return false
+	})
+	return prompted
 }
 
-func (t *terminal) await(text string) string {
+// quit leaves the client, and waits until it has gone.
+func (t *terminal) quit() {
 	t.Helper()
-	return t.until(text, func(screen string) bool { return strings.Contains(screen, text) })
-}
-
-// quit types the client's command for leaving, and waits until it has gone.
-func (t *terminal) quit(command string) {
-	t.Helper()
-	t.press(command, "Enter")
+	t.press("/exit", "Enter")
 	t.until("the client to exit", func(screen string) bool { return screen == "" })
 }

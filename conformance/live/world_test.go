@@ -100,14 +100,17 @@ func (w *world) read(name string) string {
 
 func (w *world) state(name string) string { return w.read("~/.leastgrant/" + name) }
 
-// evidence returns all that has been learned, as it is stored.
-func (w *world) evidence() (text string) {
-	for _, file := range agent.Glob(w.path("~/.leastgrant"), "envelopes/*") {
-		envelope, _ := os.ReadFile(file)
-		text += string(envelope)
+// readAll joins the files in the home that match a pattern.
+func (w *world) readAll(pattern string) (all string) {
+	for _, file := range agent.Glob(w.home, strings.TrimPrefix(pattern, "~/")) {
+		text, _ := os.ReadFile(file)
+		all += string(text)
 	}
-	return text
+	return all
 }
+
+// evidence returns all that has been learned, as it is stored.
+func (w *world) evidence() string { return w.readAll("~/.leastgrant/envelopes/*") }
 
 func (w *world) wantFiles(names ...string) { w.Helper(); w.checkFiles(names, true) }
 
