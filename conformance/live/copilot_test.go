@@ -112,7 +112,7 @@ func TestCopilotAsksAndRecordsOnceBesideTheClaudeCodeHook(t *testing.T) {
 	term := w.open(c, []step{copilotBash("touch ../other/touched"), copilotCreate(w.path("../other/created"))}, "-i", "go")
 	term.answer(copilotPrompt, "Enter", finished)
 	term.quit()
-	prompts := strings.Count(w.readAll("~/.copilot/session-state/*/events.jsonl"), `"type":"permission.requested"`)
+	prompts := strings.Count(w.readAll("~/.copilot/session-state/*/events.jsonl"), `"decisionSource":"human_response"`)
 	if recorded := strings.Count(w.state("ledger.jsonl"), "\n"); prompts != 2 || recorded != 2 {
 		t.Errorf("two calls gave %d prompts and %d ledger lines", prompts, recorded)
 	}
