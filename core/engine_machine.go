@@ -3,10 +3,10 @@ package core
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
+	"leastgrant.example/leastgrant/core/internal/glob"
 	"leastgrant.example/leastgrant/core/internal/paths"
 )
 
@@ -28,14 +28,12 @@ func LocalMachine() Machine {
 		}
 	}
 
-	temporary := []string{"/tmp", "/var/tmp"}
+	// macOS keeps its temporary folders under /private, and agents there spell them so.
+	temporary := []string{"/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp"}
 	// A repository's settings can set TMPDIR, and must not be able to make
-	// scratch space of the home directory or of everything.
-	if dir := filepath.Clean(os.TempDir()); dir != filepath.Dir(dir) && !paths.Within(m.Home, dir) {
+	// scratch space of your documents, so the folder has to be named like one.
+	if dir := filepath.Clean(os.TempDir()); glob.Any("tmp .tmp temp t", strings.ToLower(filepath.Base(dir))) && !paths.Within(m.Home, dir) {
 		temporary = slices.Insert(temporary, 0, dir)
-	}
-	if runtime.GOOS == "darwin" {
-		temporary = append(temporary, "/private/tmp", "/private/var/tmp")
 	}
 	for _, dir := range temporary {
 		if filepath.IsAbs(dir) && !slices.Contains(m.TempDirs, dir) {

@@ -7,7 +7,6 @@ import (
 	"leastgrant.example/leastgrant/core/action"
 	"leastgrant.example/leastgrant/core/config"
 	"leastgrant.example/leastgrant/core/internal/assess"
-	"leastgrant.example/leastgrant/core/internal/guard"
 )
 
 // Judge decides a request. It reads files to do so, and runs and writes
@@ -116,40 +115,4 @@ func respond(v *Verdict, cfg *config.Config, agentChecks bool) Response {
 	default:
 		return RespondAsk
 	}
-}
-
-// confinable reports whether confinement would answer every question in a
-// shell call, without taking away anything that the call needs.
-func confinable(r *Request, v *Verdict) bool {
-	if v.Decision != Ask || v.Ground != Unreadable || len(r.Operations) != 1 {
-		return false
-	}
-	if op := &r.Operations[0]; op.Kind != Shell || op.Dialect == "" || op.Unsandboxed {
-		return false
-	}
-	for i := range v.Actions {
-		ruling := &v.Actions[i]
-		if ruling.Traits.Has(action.Online|action.Session|action.Disguised) || guard.Harmful(ruling.Traits) {
-			return false
-		}
-		for _, target := range ruling.Targets {
-			if target.Zone == action.Outside || target.Access == action.Contact {
-				return false
-			}
-		}
-		refused := slices.ContainsFunc(ruling.Reasons, func(reason Reason) bool { return reason.Code == "gap.denied" })
-		switch ruling.Capability {
-		case action.ProjectCode, action.LocalCode:
-			if refused {
-				return false
-			}
-		case action.Meta, action.ReadFiles, action.WriteFiles, action.DeleteFiles, action.Inspect, action.Build, action.Test, action.VCSRead:
-			if ruling.Decision != Allow {
-				return false
-			}
-		default:
-			return false
-		}
-	}
-	return true
 }

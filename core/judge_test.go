@@ -222,7 +222,8 @@ func TestAPanicAsks(t *testing.T) {
 func TestOnlyUnreadLocalCodeIsConfinable(t *testing.T) {
 	h := judgetest.NewHome(t)
 	for command, want := range map[string]bool{
-		"./tool a | head": true, "/tmp/tool; git status": true,
+		"./tool a | head": true, "/tmp/tool; git status": true, "acme sync": true, "python3 ~/work/tool.py": true,
+		"acme get https://example.com": false, "acme ~/work": false, "git frob": false, "cat $x": false,
 		"ls": false, "./tool; git commit": false, "./tool .env": false, "./tool; curl https://example.com": false, "LD_PRELOAD=a ./tool": false,
 	} {
 		if got := h.Shell(command).Confinable; got != want {

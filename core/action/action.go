@@ -66,6 +66,9 @@ const (
 	ChangesState
 	// Publishes releases something that others can install.
 	Publishes
+	// Unread is not understood only because it runs code on this machine that
+	// LeastGrant has not read, which is what confinement is for.
+	Unread
 )
 
 // Has reports whether t holds any of the given traits.

@@ -76,6 +76,9 @@ const (
 	// InBuildTask is the text of a task with a conventional name such as
 	// "test". What cannot be read in it counts as build work.
 	InBuildTask
+	// InOtherTask is the text of a task that no name vouches for, such as one
+	// that deploys. Nothing in it is excused, even inside a build task.
+	InOtherTask
 	// Elsewhere is on another machine or in a container, where no path is
 	// the project's. Only harm and what cannot be read are kept.
 	Elsewhere

@@ -2,6 +2,7 @@ package knowledge
 
 import (
 	"slices"
+	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
 )
@@ -85,9 +86,11 @@ func Classify(argv []string, ctx Context) (j Judgement, ok bool) {
 		return judge(program, argv, ctx), true
 	}
 	c := Call{}
-	c.Is(action.Unknown, action.Opaque, "runs a program that LeastGrant does not know")
+	c.Is(action.Unknown, action.Opaque|action.Unread, "runs a program that LeastGrant does not know")
 	for _, arg := range argv[1:] {
-		c.takeStray(arg)
+		if c.takeStray(arg); strings.Contains(arg, "://") {
+			c.Traits |= action.Online
+		}
 	}
 	return c.Judgement, false
 }

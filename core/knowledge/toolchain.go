@@ -142,7 +142,7 @@ func runTasks(c *Call, names []string, plan tasks.Plan, dir string) {
 		}
 	}
 	if kind == tasks.Consequential {
-		scope = Here
+		scope = InOtherTask
 	}
 	runSteps(c, plan, dir, scope)
 }
@@ -154,7 +154,7 @@ func runSteps(c *Call, plan tasks.Plan, dir string, scope Scope) {
 		run := Run{Shell: step.Shell, Script: step.Script, Args: step.Args, Dir: step.Dir, Scope: scope}
 		// No name vouches for a step that deploys or that the caller wrote.
 		if step.Typed || !strings.ContainsAny(step.Task, "/.") && tasks.KindOf(step.Task) == tasks.Consequential {
-			run.Scope = Here
+			run.Scope = InOtherTask
 		}
 		c.Run(run)
 	}

@@ -28,7 +28,7 @@ func (d *draft) describe(step *Step) {
 		for i, t := range step.Targets {
 			names[i] = d.scene.Paths.Short(t.Name)
 		}
-		step.Display = strings.Replace(d.Form, "%", strings.Join(names, ", "), 1)
+		step.Display = strings.Replace(d.Form, "%", strings.Join(slices.Compact(names), ", "), 1)
 		step.Spellings = []string{step.Display}
 		if step.Display = Shorten(redact.Text(step.Display)); d.Private {
 			step.Display = Shorten(step.Signature)

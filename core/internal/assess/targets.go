@@ -2,6 +2,7 @@ package assess
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
@@ -46,11 +47,30 @@ func (d *draft) placeTargets() {
 			}
 		}
 	}
+	if len(changed) > 0 && d.carriesLinks() {
+		for i := range changed {
+			if changed[i].access == action.Write || changed[i].access == action.WriteTree {
+				changed[i].access = action.Link
+			}
+		}
+	}
 	// Noted afterwards, so that a command is not judged against its own effects.
 	for _, c := range changed {
 		d.scene.noteChange(c)
 	}
 	d.placeWorkingFolder(dir)
+}
+
+// carriesLinks reports whether the deed moves or copies a symbolic link, which
+// may point somewhere else from its new place.
+func (d *draft) carriesLinks() bool {
+	return d.Does == action.WriteFiles && slices.ContainsFunc(d.targets, func(t target) bool {
+		if t.Access != action.Move && t.Access != action.Search && t.Access != action.Read || t.Zone == "" {
+			return false
+		}
+		source := d.place(d.dir(), t.argument, false)
+		return source.Zone == "" || source.Exists && paths.HoldsLink(source.Path)
+	})
 }
 
 // IsStream reports whether a name is not a file but a way to say "nothing" or
@@ -113,7 +133,7 @@ func (d *draft) judgeRead(place paths.Place, access action.Access) {
 		d.raise(action.Opaque, "reads a path that cannot be seen from the command")
 	case access == action.Load && place.Zone != action.Project:
 		d.strayed = true
-		d.raise(action.Opaque, "runs code or settings from outside the project")
+		d.raise(action.Opaque|action.Unread, "runs code or settings from outside the project")
 	case access == action.Use && (place.Zone == action.Outside || place.Role.Has(action.Control|action.Startup|action.History)):
 		d.strayed = true
 		d.raise(action.Opaque, "hands a protected or outside path to a program that may change it")
@@ -137,7 +157,7 @@ func (d *draft) judgeChange(place paths.Place, access action.Access) {
 	if role.Has(action.Device) {
 		d.raise(action.Wipes, "writes directly to a disk")
 	}
-	if role.Has(action.Credential) && !role.Has(action.Output) {
+	if role.Has(action.Credential) && !role.Has(action.Output) && access != action.Adjust {
 		d.raise(action.Secret, verb+" a file that holds credentials")
 	}
 	if role.Has(action.History) {

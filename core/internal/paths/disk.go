@@ -4,6 +4,7 @@ package paths
 
 import (
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -48,6 +49,20 @@ func Names(dir string) []string {
 	defer folder.Close()
 	names, _ := folder.Readdirnames(maxNames)
 	return names
+}
+
+// HoldsLink reports whether path is a symbolic link or has one below it. A tree
+// too large to look through is taken to have one.
+func HoldsLink(path string) bool {
+	seen, found := 0, false
+	_ = filepath.WalkDir(path, func(_ string, entry fs.DirEntry, err error) error {
+		if seen++; err != nil || seen > maxNames || entry.Type()&fs.ModeSymlink != 0 {
+			found = true
+			return filepath.SkipAll
+		}
+		return nil
+	})
+	return found
 }
 
 // Real returns an absolute path with as many of its links resolved as exist.

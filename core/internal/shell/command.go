@@ -137,7 +137,7 @@ func (r *reader) program(argv []string, w *world, f frame) *world {
 }
 
 func namesTask(run knowledge.Run) bool {
-	return run.Script != "" || run.Scope == knowledge.InBuildTask || run.Scope == knowledge.InProjectTask
+	return run.Script != "" || run.Scope == knowledge.InBuildTask || run.Scope == knowledge.InProjectTask || run.Scope == knowledge.InOtherTask
 }
 
 func (r *reader) quotesHeredoc(argv []string) bool {
@@ -214,8 +214,8 @@ func (r *reader) run(run knowledge.Run, w *world, f frame) (branch string) {
 		f.Scope, f.out, f.stdin.Text = knowledge.Elsewhere, nil, ""
 		w = &world{dir: "/elsewhere", previous: word.Any}
 	default:
-		// A task that a build starts is part of the build, whatever its name.
-		if f.Scope != knowledge.Elsewhere && f.Scope != knowledge.InBuildTask {
+		// A task that a build starts is part of the build, unless its name says otherwise.
+		if f.Scope != knowledge.Elsewhere && (f.Scope != knowledge.InBuildTask || run.Scope == knowledge.InOtherTask) {
 			f.Scope = run.Scope
 		}
 		f.Private, f.out, f.stdin.Text, f.zsh = true, nil, "", false

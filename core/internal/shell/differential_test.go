@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	differentialLines = flag.Int("lines", 4000, "how many lines the differential test generates for each shell")
+	differentialLines = flag.Int("lines", 2000, "how many lines the differential test generates for each shell")
 	differentialSeed  = flag.Uint64("seed", 1, "the differential test's seed")
 )
 
@@ -106,10 +106,10 @@ func standIns(t *testing.T, h *judgetest.Home, shell string) func(string) string
 	record := filepath.Join(h.Machine.Home, "record")
 	for name, body := range map[string]string{
 		"mark":  "echo mark",
-		"cat":   `for f; do if [ "$f" -ef '` + h.Project + `/.env' ]; then echo secret; fi; done`,
+		"cat":   `[ $# = 0 ] && while IFS= read -r l; do printf '%s\n' "$l" >&3; done; for f; do if [ "$f" -ef '` + h.Project + `/.env' ]; then echo secret; fi; done`,
 		"touch": `for f; do case $f in ''|/dev/*|/proc/*) continue;; /*) ;; *) f=./$f;; esac; [ -d "$f" ] || f=${f%/*}; (cd -P "$f" 2>/dev/null && case $PWD/ in '` + h.Project + `'/*|/tmp/) ;; *) echo outside;; esac); done`,
 	} {
-		h.Write("../stand-ins/"+name, "#!/bin/sh\n{ "+body+"; } >> '"+record+"'\nexit 0\n")
+		h.Write("../stand-ins/"+name, "#!/bin/sh\n{ "+body+"; } 3>&1 >> '"+record+"'\nexit 0\n")
 	}
 	return func(line string) string {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)

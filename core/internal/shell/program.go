@@ -8,6 +8,7 @@ import (
 	"leastgrant.example/leastgrant/core/action"
 	"leastgrant.example/leastgrant/core/internal/assess"
 	"leastgrant.example/leastgrant/core/internal/glob"
+	"leastgrant.example/leastgrant/core/internal/guard"
 	"leastgrant.example/leastgrant/core/knowledge"
 	"leastgrant.example/leastgrant/core/word"
 )
@@ -27,7 +28,7 @@ func (r *reader) identify(deed *assess.Deed, ctx knowledge.Context, view *assess
 	// doubtfully keeps the harm that the name suggests, and trusts nothing else.
 	doubtfully := func(name string, traits action.Traits, note string) {
 		classify(name)
-		if deed.Traits&^(action.Opaque|action.Online|action.Sweeps) == 0 {
+		if !guard.Harmful(deed.Traits) && !deed.Traits.Has(action.Disguised) {
 			deed.Does, deed.Note = action.Unknown, note
 		}
 		deed.Argv[0], deed.Prints = spelled, ""

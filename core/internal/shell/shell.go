@@ -147,6 +147,8 @@ func (r *reader) source(text string, w *world, f frame) flow {
 	}
 	if !word.Bounded(text) {
 		r.cannotFollow(f, "runs text that cannot be seen as shell code")
+	} else if !word.Known(text) {
+		r.noteUnseen(f, "pastes a file's or a branch's name into shell code, where it could be a command")
 	}
 	parsed := parse(text, f.zsh)
 	if parsed.limit != "" {
