@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [live, release]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, misspell, nilerr, nolintlint, unconvert, unparam, wastedassign]

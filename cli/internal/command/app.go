@@ -29,6 +29,7 @@ func commands() []*cli.Command {
 		installCommand(),
 		uninstallCommand(),
 		completionCommand(),
+		manualCommand(),
 
 		statusCommand(),
 		checkCommand(),

@@ -17,11 +17,7 @@ func showHelp(screen *ui.Screen, line commandLine) {
 	}
 	screen.Gap()
 	screen.Say("%s", ui.Strong(strings.Join(slices.Concat([]string{"leastgrant"}, line.path, strings.Fields(operands), []string{"[flags]"}), " ")))
-	description := command.Description
-	if description == "" {
-		description = capital(command.Usage) + "."
-	}
-	for paragraph := range strings.SplitSeq(description, "\n\n") {
+	for paragraph := range strings.SplitSeq(description(command), "\n\n") {
 		screen.Gap()
 		screen.Say("%s", paragraph)
 	}
@@ -30,7 +26,8 @@ func showHelp(screen *ui.Screen, line commandLine) {
 	screen.Heading("Flags")
 	var rows [][]ui.Text
 	for _, flag := range command.VisibleFlags() {
-		rows = append(rows, flagRow(flag))
+		names, usage := describeFlag(flag)
+		rows = append(rows, []ui.Text{ui.F("  %s", names), ui.F("%s", usage)})
 	}
 	screen.Table(rows)
 
@@ -65,20 +62,26 @@ func listCommands(screen *ui.Screen, all []*cli.Command) {
 	}
 }
 
-// flagRow names a flag's value by the word in backquotes in its usage.
-func flagRow(flag cli.Flag) []ui.Text {
-	names := "--" + flag.Names()[0]
+func description(command *cli.Command) string {
+	if command.Description == "" {
+		return capital(command.Usage) + "."
+	}
+	return command.Description
+}
+
+// describeFlag names a flag's value by the word in backquotes in its usage.
+func describeFlag(flag cli.Flag) (names, usage string) {
+	names = "--" + flag.Names()[0]
 	for _, alias := range flag.Names()[1:] {
 		names += ", " + strings.Repeat("-", min(len(alias), 2)) + alias
 	}
-	usage := ""
 	if documented, ok := flag.(cli.DocGenerationFlag); ok {
 		usage = documented.GetUsage()
 	}
 	if parts := strings.Split(usage, "`"); len(parts) == 3 && takesValue(flag) {
 		names, usage = names+" "+parts[1], strings.Join(parts, "")
 	}
-	return []ui.Text{ui.F("  %s", names), ui.F("%s", usage)}
+	return names, usage
 }
 
 func capital(text string) string {
