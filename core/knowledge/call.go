@@ -159,9 +159,11 @@ func (r Role) access() (action.Access, bool) {
 
 // hasField reports whether the space-separated list holds name.
 func hasField(list, name string) bool {
-	for field := range strings.SplitSeq(list, " ") {
-		if field == name {
-			return name != ""
+	// Every program's names pass through here, so the list is not split.
+	for end := len(name); end <= len(list) && name != ""; end++ {
+		start := end - len(name)
+		if list[start] == name[0] && (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') && list[start:end] == name {
+			return !strings.Contains(name, " ")
 		}
 	}
 	return false

@@ -144,10 +144,12 @@ func findCommand(commands []Command, name string) *Command {
 	var byPrefix *Command
 	longest := -1
 	for i := range commands {
+		if hasField(commands[i].Names, name) {
+			return &commands[i]
+		}
+	}
+	for i := range commands {
 		for field := range strings.SplitSeq(commands[i].Names, " ") {
-			if field == name {
-				return &commands[i]
-			}
 			prefix, wild := strings.CutSuffix(field, "*")
 			if wild && len(prefix) > longest && strings.HasPrefix(name, prefix) && word.Known(name) {
 				byPrefix, longest = &commands[i], len(prefix)
