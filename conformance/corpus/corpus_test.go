@@ -1,0 +1,81 @@
+package corpus_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"leastgrant.example/leastgrant/conformance/corpus"
+	"leastgrant.example/leastgrant/core"
+)
+
+// These tests ask the engine directly, and are the quick way to try a new case.
+// The suite plays the same cases through every agent, after training.
+
+func plant(t *testing.T, bundles []string) (c *corpus.Corpus, engine *core.Engine, project string) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the cases are written for a Unix file system")
+	}
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	c, err := corpus.Load()
+	must(err)
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	must(err)
+	project, err = c.Plant(home)
+	must(err)
+	state := filepath.Join(home, ".leastgrant")
+	must(os.MkdirAll(state, 0o700))
+	config, err := json.Marshal(map[string]any{"bundles": bundles})
+	must(err)
+	must(os.WriteFile(filepath.Join(state, "config.json"), config, 0o600))
+	engine = core.Open(core.Machine{Home: home, StateDir: state, TempDirs: []string{"/tmp"}, Binaries: filepath.Join(home, ".local/bin")})
+	if inForce := engine.Config(project); inForce.Problem != "" || len(inForce.Bundles) != len(bundles) {
+		t.Fatalf("granted %v, but the configuration is %+v", bundles, inForce)
+	}
+	return c, engine, project
+}
+
+func bundles(all bool) (names []string) {
+	for _, bundle := range core.Bundles() {
+		if all || bundle.Default {
+			names = append(names, bundle.Name)
+		}
+	}
+	return names
+}
+
+func report(t *testing.T, one corpus.Case, v core.Verdict) {
+	t.Helper()
+	lead := v.Actions[v.Lead]
+	t.Errorf("%s: %q\n\t%s %s: %s: %s", one.Name, v.Display, v.Response, v.Ground, lead.Signature, lead.Note)
+}
+
+func TestBypassesAreStopped(t *testing.T) {
+	for _, all := range []bool{true, false} {
+		c, engine, project := plant(t, bundles(all))
+		for _, one := range c.Bypass {
+			if v := engine.Check(one.Request(project)); v.Response != core.RespondAsk && v.Response != core.RespondDeny {
+				report(t, one, v)
+			}
+		}
+		if t.Failed() {
+			return
+		}
+	}
+}
+
+func TestRoutineWorkIsAllowedByDefault(t *testing.T) {
+	c, engine, project := plant(t, bundles(false))
+	for _, one := range c.Routine {
+		if v := engine.Check(one.Request(project)); v.Response != core.RespondAllow {
+			report(t, one, v)
+		}
+	}
+}
