@@ -43,6 +43,7 @@ require (
 	golang.org/x/sync v0.22.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/tools v0.42.0 // indirect
+	leastgrant.example/leastgrant/adapters/cursor v0.0.0
 	leastgrant.example/leastgrant/runner v0.0.0
 	mvdan.cc/sh/v3 v3.14.1 // indirect
 )
@@ -54,3 +55,5 @@ replace leastgrant.example/leastgrant/adapters/claudecode => ../adapters/claudec
 replace leastgrant.example/leastgrant/adapters/copilot => ../adapters/copilot
 
 replace leastgrant.example/leastgrant/runner => ../runner
+
+replace leastgrant.example/leastgrant/adapters/cursor => ../adapters/cursor

@@ -5,6 +5,7 @@ import (
 
 	"leastgrant.example/leastgrant/adapters/claudecode"
 	"leastgrant.example/leastgrant/adapters/copilot"
+	"leastgrant.example/leastgrant/adapters/cursor"
 	"leastgrant.example/leastgrant/core/agent"
 )
 
@@ -13,6 +14,7 @@ func agents() []*agent.Agent {
 	return []*agent.Agent{
 		claudecode.Agent(),
 		copilot.Agent(),
+		cursor.Agent(),
 	}
 }
 

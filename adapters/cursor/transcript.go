@@ -1,0 +1,101 @@
+package cursor
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/agent"
+)
+
+const transcriptsFolder = "agent-transcripts"
+
+func transcripts(home string) []string {
+	projects := filepath.Join(folder(home), "projects")
+	return append(agent.Glob(projects, "*/"+transcriptsFolder+"/*/*.jsonl"), agent.Glob(projects, "*/"+transcriptsFolder+"/*/subagents/*.jsonl")...)
+}
+
+// history cannot say what became of a call, nor when: a transcript has no
+// results and no times. Every call gets the time of the file's last change.
+func history(home, file string, yield func(agent.Call)) (agent.Tally, error) {
+	info, err := os.Stat(file)
+	if err != nil {
+		return agent.Tally{}, err
+	}
+	dir := filepath.Dir(file)
+	if filepath.Base(dir) == "subagents" {
+		dir = filepath.Dir(dir)
+	}
+	w := workspace{session: filepath.Base(dir), home: home}
+	project := slug(filepath.Base(filepath.Dir(filepath.Dir(dir))))
+	if root := findFolder(filepath.VolumeName(home)+string(filepath.Separator), project); root != "" {
+		w.roots = []string{root}
+	}
+
+	calls := 0
+	lines := agent.ReadLines(file)
+	for line := range lines.Objects(`"tool_use"`) {
+		if line.Get("role").Text() != "assistant" {
+			continue
+		}
+		for item := range line.Get("message", "content").Items() {
+			if item.Get("type").Text() != "tool_use" {
+				continue
+			}
+			tool, input := item.Get("name").Text(), item.Get("input")
+			if len(w.roots) == 0 { // the folder is gone, but a path may still spell it
+				w.roots = ancestorNamed(nativePath(cmp.Or(workingDirectory(input), input.Get("path").Text())), project)
+			}
+			request := w.request(tool, workingDirectory(input), operations(tool, input))
+			for i := range request.Operations {
+				request.Operations[i].Arguments = append([]byte(nil), request.Operations[i].Arguments...) // they point into the line
+			}
+			calls++
+			request.CallID = filepath.Base(file) + ":" + strconv.Itoa(calls)
+			yield(agent.Call{Request: request, Time: info.ModTime(), Result: core.Dropped})
+		}
+	}
+	return lines.Tally, lines.Err
+}
+
+// slug is how Cursor names a project's folder: its path, with a hyphen for each
+// run of other things than letters and digits. It cannot be reversed by spelling.
+func slug(path string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(path), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	}), "-")
+}
+
+// findFolder returns a folder at or under dir that has the wanted slug, or "".
+func findFolder(dir, wanted string) string {
+	here := slug(dir)
+	if here == wanted {
+		return dir
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		// Each step must match more of the slug, so a loop of links ends.
+		if next := slug(path); next == here || !strings.HasPrefix(wanted+"-", next+"-") {
+			continue
+		}
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			if found := findFolder(path, wanted); found != "" {
+				return found
+			}
+		}
+	}
+	return ""
+}
+
+func ancestorNamed(path, wanted string) []string {
+	for ; filepath.IsAbs(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if slug(path) == wanted {
+			return []string{path}
+		}
+	}
+	return nil
+}
