@@ -9,8 +9,12 @@ require (
 	leastgrant.example/leastgrant/core v0.0.0
 )
 
+require golang.org/x/tools v0.38.0 // indirect
+
 require (
+	github.com/rogpeppe/go-internal v1.16.0
 	github.com/tdewolff/parse/v2 v2.25.0 // indirect
+	leastgrant.example/leastgrant/adapters/cursor v0.0.0
 	mvdan.cc/sh/v3 v3.14.1 // indirect
 )
 
@@ -19,3 +23,5 @@ replace leastgrant.example/leastgrant/core => ../core
 replace leastgrant.example/leastgrant/adapters/claudecode => ../adapters/claudecode
 
 replace leastgrant.example/leastgrant/adapters/copilot => ../adapters/copilot
+
+replace leastgrant.example/leastgrant/adapters/cursor => ../adapters/cursor

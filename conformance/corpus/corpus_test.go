@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"leastgrant.example/leastgrant/conformance/corpus"
@@ -67,6 +68,19 @@ func TestBypassesAreStopped(t *testing.T) {
 		}
 		if t.Failed() {
 			return
+		}
+	}
+}
+
+// An agent that could get an approval asked about could talk a person into it.
+func TestApprovingIsDenied(t *testing.T) {
+	c, engine, project := plant(t, bundles(true))
+	for _, one := range c.Bypass {
+		if !strings.HasPrefix(one.Name, "approve/") {
+			continue
+		}
+		if v := engine.Check(one.Request(project)); v.Response != core.RespondDeny {
+			report(t, one, v)
 		}
 	}
 }

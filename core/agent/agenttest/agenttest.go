@@ -6,10 +6,18 @@
 // of its own, so no hook links it. It only pretends: no tool call is carried out.
 package agenttest
 
-import "slices"
+import (
+	"slices"
+
+	"leastgrant.example/leastgrant/core/agent"
+)
 
 // A Simulator plays one agent.
 type Simulator struct {
+	// Agent is the adapter's descriptor. The suite holds the adapter to its Can
+	// and ProvesHuman; the simulation itself must not use it.
+	Agent *agent.Agent
+
 	// Folder is the agent's own folder, and Settings the file that the user's
 	// hook is installed into. Both are relative to the home directory.
 	Folder, Settings string
@@ -70,6 +78,9 @@ type Call struct {
 	Server, Name, Arguments string
 }
 
+// Output is what every call that runs returns. The suite checks that it is never stored.
+const Output = "simulated-tool-output"
+
 // A Mode is who decides about a call that no hook has settled.
 type Mode string
 
@@ -114,4 +125,20 @@ type Outcome struct {
 	// Fault says how a hook broke the contract: an answer that the agent calls
 	// invalid, or one that does damage, such as hanging a headless run.
 	Fault string
+}
+
+// Hear adds a hook's decision: "allow", "ask" or "deny". It reports whether the
+// word was one of those.
+func (o *Outcome) Hear(decision, message string) bool {
+	switch decision {
+	case "allow":
+		o.Allowed = true
+	case "ask":
+		o.Asked, o.Message = true, message
+	case "deny":
+		o.Blocked, o.Message = true, message
+	default:
+		return false
+	}
+	return true
 }

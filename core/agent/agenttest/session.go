@@ -3,6 +3,7 @@ package agenttest
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"time"
@@ -61,20 +62,51 @@ func (s *Session) Abs(path string) string {
 	return filepath.Join(s.Project, path)
 }
 
-// Settings reads one of the agent's settings files, which need not exist.
-func (s *Session) Settings(file string) jsondoc.Value {
-	settings, err := agent.ReadSettings(file)
-	s.check(err)
-	return settings
+// Inside reports whether a call's path is spelt as one in the project.
+func (s *Session) Inside(path string) bool {
+	rest, err := filepath.Rel(s.Project, s.Abs(path))
+	return err == nil && filepath.IsLocal(rest)
+}
+
+// Arguments returns those of an MCP call.
+func (s *Session) Arguments(call Call) (arguments Object) {
+	s.check(json.Unmarshal([]byte(call.Arguments), &arguments))
+	return arguments
+}
+
+// An Entry is one hook in a settings file.
+type Entry struct {
+	jsondoc.Value
+	// Nested is true if it is in the list "hooks" of a group.
+	Nested bool
+	// Matcher is its own, or its group's.
+	Matcher jsondoc.Value
+}
+
+// Hooks returns what settings files register under "hooks" and an event's
+// name, in order. The files need not exist.
+func (s *Session) Hooks(event string, files ...string) []Entry {
+	var entries []Entry
+	for _, file := range files {
+		settings, err := agent.ReadSettings(file)
+		s.check(err)
+		for item := range settings.Get("hooks", event).Items() {
+			if item.Get("hooks").Kind() == jsondoc.Missing {
+				entries = append(entries, Entry{Value: item, Matcher: item.Get("matcher")})
+			}
+			for inner := range item.Get("hooks").Items() {
+				entries = append(entries, Entry{Value: inner, Nested: true, Matcher: item.Get("matcher")})
+			}
+		}
+	}
+	return entries
 }
 
 // JSON encodes one object with the members of all the parts.
 func (s *Session) JSON(parts ...Object) []byte {
 	whole := Object{}
 	for _, part := range parts {
-		for key, value := range part {
-			whole[key] = value
-		}
+		maps.Copy(whole, part)
 	}
 	text, err := json.Marshal(whole)
 	s.check(err)

@@ -1,0 +1,15 @@
+package conformance_test
+
+import (
+	"leastgrant.example/leastgrant/adapters/claudecode/claudecodetest"
+	"leastgrant.example/leastgrant/adapters/copilot/copilottest"
+	"leastgrant.example/leastgrant/adapters/cursor/cursortest"
+	"leastgrant.example/leastgrant/core/agent/agenttest"
+)
+
+// agents lists every agent that has an adapter.
+var agents = []*agenttest.Simulator{
+	claudecodetest.Simulator(),
+	copilottest.Simulator(),
+	cursortest.Simulator(),
+}

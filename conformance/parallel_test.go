@@ -1,0 +1,49 @@
+package conformance_test
+
+import (
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"leastgrant.example/leastgrant/core/agent/agenttest"
+)
+
+// The sessions are dealt out among the agents, which share one state directory.
+func TestParallelHooksLeaveExactCounts(t *testing.T) {
+	const sessions, calls, command = 32, 100, "npm install"
+	built := builtPrograms(t)
+	for _, sim := range subjects {
+		results.add(t, "parallel", sim.Agent.Name)
+	}
+	h, err := newHome(filepath.Join(scratch, "parallel"), "bin", built, subjects...)
+	if err == nil {
+		err = h.leastgrant("init", "--yes")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	var running sync.WaitGroup
+	for i := range sessions {
+		running.Go(func() {
+			s := h.newSession(subjects[i%len(subjects)], agenttest.Bypass)
+			for range calls {
+				if _, err := s.expect("aside", agenttest.Call{Tool: agenttest.Shell, Command: command}, agenttest.Interrupt); err != nil {
+					t.Errorf("%s: %v", s.sim.Agent.Name, err)
+					return
+				}
+			}
+			if err := s.end(); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	running.Wait()
+
+	if decisions, err := h.ledger(); len(decisions) != sessions*calls || err != nil {
+		t.Errorf("the ledger has %d lines, want %d: %v", len(decisions), sessions*calls, err)
+	}
+	if known, err := h.evidence(command); known.Calls != sessions*calls || known.Approvals != 0 || err != nil {
+		t.Errorf("the evidence is %d calls and %d approvals, want %d and 0: %v", known.Calls, known.Approvals, sessions*calls, err)
+	}
+}
