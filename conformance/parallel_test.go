@@ -1,6 +1,7 @@
 package conformance_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -15,7 +16,7 @@ func TestParallelHooksLeaveExactCounts(t *testing.T) {
 	for _, sim := range subjects {
 		results.add(t, "parallel", sim.Agent.Name)
 	}
-	h, err := newHome(filepath.Join(scratch, "parallel"), "bin", built, subjects...)
+	h, err := newHome(filepath.Join(scratch, fmt.Sprint("parallel-", sessionCount.Add(1))), "bin", built, subjects...)
 	if err == nil {
 		err = h.leastgrant("init", "--yes")
 	}
