@@ -35,6 +35,7 @@ func commands() []*cli.Command {
 		checkCommand(),
 		whyCommand(),
 		trailCommand(),
+		benchmarkCommand(),
 
 		reviewCommand(),
 		approveCommand(),
