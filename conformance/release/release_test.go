@@ -1,0 +1,129 @@
+//go:build release
+
+package release
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func TestReleases(t *testing.T) {
+	first, second := release(t, "v1.0.0-rc1", "022", "UTC"), release(t, "v1.0.0", "022", "UTC")
+	archive := func(dist, version string) string {
+		return filepath.Join(dist, "leastgrant_"+version+"_linux_"+runtime.GOARCH+".tar.gz")
+	}
+	deb := func(dist, version string) string {
+		return filepath.Join(dist, "leastgrant_"+version+"_"+runtime.GOARCH+".deb")
+	}
+
+	t.Run("another build has the same checksums", func(t *testing.T) {
+		again := release(t, "v1.0.0", "077", "Asia/Tokyo")
+		sums := read(t, second, "SHA256SUMS")
+		if other := read(t, again, "SHA256SUMS"); sums != other || strings.Count(sums, "\n") != 2 {
+			t.Errorf("the first build gave\n%s\nand the second\n%s", sums, other)
+		}
+		run(t, again, nil, "sha256sum", "--check", "SHA256SUMS")
+	})
+
+	t.Run("archive", func(t *testing.T) {
+		u := newUser(t)
+		prefix := mkdir(t, u.home, ".local")
+		u.run("tar", "-xzf", archive(first, "1.0.0-rc1"), "-C", prefix, "--strip-components=1")
+		u.run(prefix+"/bin/leastgrant", "init", "--yes")
+		u.checkUpgrade(prefix, "v1.0.0-rc1", "v1.0.0", func() {
+			u.run("tar", "-xzf", archive(second, "1.0.0"), "-C", prefix, "--strip-components=1")
+		})
+		checkShare(t, prefix, "man/man1/leastgrant.1", "zsh/site-functions/_leastgrant")
+	})
+
+	t.Run("deb", func(t *testing.T) {
+		u, root := newUser(t), t.TempDir()
+		mkdir(t, root, "var/lib/dpkg/updates")
+		mkdir(t, root, "var/lib/dpkg/info")
+		write(t, root+"/var/lib/dpkg/status", "")
+		dpkg := func(args ...string) {
+			u.run(append([]string{"dpkg", "--root=" + root, "--log=" + root + "/log", "--force-not-root", "--force-bad-path",
+				"--path-include=*", "--refuse-downgrade"}, args...)...)
+		}
+		dpkg("--install", deb(first, "1.0.0-rc1"))
+		u.run(root+"/usr/bin/leastgrant", "init", "--yes")
+		u.checkUpgrade(root+"/usr", "v1.0.0-rc1", "v1.0.0", func() { dpkg("--install", deb(second, "1.0.0")) })
+		checkShare(t, root+"/usr", "man/man1/leastgrant.1.gz", "zsh/vendor-completions/_leastgrant")
+		dpkg("--remove", "leastgrant")
+		if left, _ := filepath.Glob(root + "/usr/bin/*"); len(left) > 0 {
+			t.Errorf("removing the package left %s", left)
+		}
+	})
+}
+
+func TestInstallFromAGitURL(t *testing.T) {
+	u, checkout := newUser(t), clone(t, "022")
+	prefix := filepath.Join(u.home, "it's my prefix")
+	install := func(version string, flags ...string) string {
+		env := append(goSettings(t), "HOME="+u.home, "LEASTGRANT_VERSION="+version)
+		return run(t, u.home, env, append([]string{checkout + "/scripts/install", "--prefix", filepath.Base(prefix)}, flags...)...)
+	}
+	if out := install("v1.0.0-rc1", "--fail-closed"); !strings.Contains(out, "not on your PATH") {
+		t.Errorf("nothing was said about PATH:\n%s", out)
+	}
+	u.checkUpgrade(prefix, "v1.0.0-rc1", "v1.0.0", func() {
+		// An agent goes on calling its hook while the programs are replaced.
+		done := make(chan struct{})
+		calls := make(chan error, 1)
+		go func() { calls <- u.keepCalling(done) }()
+		defer func() {
+			close(done)
+			if err := <-calls; err != nil {
+				t.Errorf("during the upgrade: %v", err)
+			}
+		}()
+		install("v1.0.0")
+	})
+	checkShare(t, prefix, "man/man1/leastgrant.1", "zsh/site-functions/_leastgrant")
+	if left, _ := filepath.Glob(prefix + "/bin/.*"); len(left) > 0 {
+		t.Errorf("installing left %s", left)
+	}
+	if err := os.RemoveAll(checkout); err != nil {
+		t.Fatal(err)
+	}
+	u.checkGuarded()
+}
+
+// release builds this machine's target in a clone of its own, and returns the folder of the results.
+func release(t *testing.T, version, umask, zone string) string {
+	checkout := clone(t, umask)
+	run(t, checkout, append(goSettings(t), "LEASTGRANT_VERSION="+version, "TZ="+zone),
+		"sh", "-c", "umask "+umask+" && scripts/release linux/"+runtime.GOARCH)
+	return filepath.Join(checkout, "dist")
+}
+
+func clone(t *testing.T, umask string) string {
+	repository, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	run(t, dir, os.Environ(), "sh", "-c", "umask "+umask+` && git clone --quiet --depth 1 "file://$0" .`, repository)
+	return dir
+}
+
+// goSettings lets a build in a scratch home use the caches that are already warm.
+func goSettings(t *testing.T) []string {
+	names := []string{"GOCACHE", "GOMODCACHE", "GOENV", "GOPROXY", "GOTOOLCHAIN"}
+	values := strings.Split(run(t, ".", os.Environ(), append([]string{"go", "env"}, names...)...), "\n")
+	for i := range names {
+		names[i] += "=" + values[i]
+	}
+	return names
+}
+
+func checkShare(t *testing.T, prefix string, names ...string) {
+	for _, name := range append(names, "bash-completion/completions/leastgrant", "fish/vendor_completions.d/leastgrant.fish") {
+		if read(t, prefix, "share", name) == "" {
+			t.Errorf("%s is empty", name)
+		}
+	}
+}
