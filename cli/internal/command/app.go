@@ -28,6 +28,7 @@ func commands() []*cli.Command {
 		initCommand(),
 		installCommand(),
 		uninstallCommand(),
+		doctorCommand(),
 		completionCommand(),
 		manualCommand(),
 
@@ -36,6 +37,7 @@ func commands() []*cli.Command {
 		whyCommand(),
 		trailCommand(),
 		benchmarkCommand(),
+		simulateCommand(),
 
 		reviewCommand(),
 		approveCommand(),
@@ -46,6 +48,7 @@ func commands() []*cli.Command {
 		rulesCommand(),
 		bundlesCommand(),
 		postureCommand(),
+		trustCommand(),
 
 		runCommand(),
 		mcpCommand(),

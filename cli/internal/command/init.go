@@ -2,79 +2,171 @@ package command
 
 import (
 	"errors"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"leastgrant.example/leastgrant/cli/internal/history"
+	"leastgrant.example/leastgrant/cli/internal/ui"
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/core/agent"
 	"leastgrant.example/leastgrant/core/config"
+	"leastgrant.example/leastgrant/core/store"
 )
 
 func initCommand() *cli.Command {
 	return &cli.Command{
-		Name: "init", Category: setUp, Usage: "grant routine work, and guard each agent on this machine",
-		Description: "Writes config.json, grants the default bundles in every project, and installs the hook into each agent that it finds. " +
-			"Running it again keeps your settings.",
-		UsageText: "leastgrant init\nleastgrant init --yes --all-bundles",
+		Name: "init", Category: setUp, Usage: "try it on your own history, grant routine work, and guard each agent",
+		Description: "Reads the tool calls in your agents' transcripts and shows what LeastGrant would have done with them. " +
+			"Then it offers the bundles and your agents' own rules, and installs the hook. Nothing is written before the last question.\n\n" +
+			"Running it again keeps your settings and counts nothing twice. Without --yes, --json only reports.",
+		UsageText: "leastgrant init\nleastgrant init --dry-run\nleastgrant init --yes --all-bundles",
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "ask nothing"},
+			&cli.BoolFlag{Name: "dry-run", Usage: "show what it would do, and write nothing"},
 			&cli.BoolFlag{Name: "all-bundles", Usage: "grant every bundle, not only the default ones"},
 			&cli.BoolFlag{Name: "confine", Usage: "let local code that cannot be read run confined, without asking"},
+			&cli.BoolFlag{Name: "import-rules", Usage: "import the agents' own rules without asking, which --yes alone does not"},
+			&cli.BoolFlag{Name: "no-history", Usage: "read no transcript"},
 			failClosedFlag(),
 		},
 		Action: does(0, initialise),
 	}
 }
 
+// A setup is what init has found, and what it does or would do about it.
+type setup struct {
+	DryRun  bool     `json:"dryRun"`
+	Config  string   `json:"config"`
+	Found   []string `json:"found"`
+	Bundles []string `json:"bundles"`
+
+	Read    history.Reading  `json:"read"`
+	History *history.Summary `json:"history"`
+	// Covers is how many past calls each bundle would cover.
+	Covers   map[string]int   `json:"covers"`
+	Riskiest []*history.Group `json:"riskiest"`
+
+	Rules       []foreignRule `json:"rules"`
+	ImportRules bool          `json:"importRules"`
+
+	Learned store.Imported `json:"learned"`
+	Agents  []hookChange   `json:"agents"`
+
+	present     []*agent.Agent
+	transcripts []history.Transcript
+	replay      *core.Replay
+}
+
 func initialise(in *invocation) error {
-	present := in.presentAgents()
-	if !in.flags.Bool("yes") {
-		if !in.Interactive() || in.json {
-			return usagef("init has no terminal to ask you on").try("to take the defaults, run:", "init", "--yes")
-		}
-		in.Gap()
-		if yes, err := in.Confirm("Grant routine work, and install the hook into each agent on this machine?"); !yes {
+	yes := in.flags.Bool("yes")
+	dryRun := in.flags.Bool("dry-run") || in.json && !yes
+	asking := !yes && !dryRun
+	if asking && !in.Interactive() {
+		return usagef("init has no terminal to ask you on").try("to take the defaults, run:", "init", "--yes")
+	}
+	own := config.Load(in.machine.StateDir, "", "")
+	if own.Problem != "" {
+		return errors.New(own.Problem + "; mend or remove that file, then run init again")
+	}
+	in.config()
+
+	s := in.survey(&own)
+	s.DryRun = dryRun
+	if !in.json {
+		in.showSurvey(s)
+		agreed, err := in.offer(s, asking)
+		if dryRun || !agreed {
+			in.Gap()
+			in.Say("Nothing was changed.")
 			return err
 		}
 	}
-	if err := in.writeFirstConfig(); err != nil {
-		return err
+	if !dryRun {
+		if err := in.apply(s, &own); err != nil {
+			return err
+		}
 	}
-	changes := in.installInto(present, agent.Place{Home: in.machine.Home})
-	file, bundles := config.Path(in.machine.StateDir), config.Load(in.machine.StateDir, "", "").Bundles
 	if in.json {
-		return errors.Join(in.JSON(map[string]any{"config": file, "bundles": orEmpty(bundles), "agents": changes}), failure(changes))
+		return errors.Join(in.JSON(s), failure(s.Agents))
 	}
-
-	in.config()
-	in.Gap()
-	in.Done("%s grants %s", in.short(file), strings.Join(bundles, ", "))
-	in.showInstalls(changes)
-	in.Gap()
-	if len(present) == 0 {
-		in.Say("Found no agent on this machine, so no hook was installed.")
-		in.Hint("once you have one, run:", "install")
-	} else {
-		in.Hint("to see how a command would be judged, run:", "check", "git push --force")
-	}
-	return failure(changes)
+	in.showSetup(s)
+	return failure(s.Agents)
 }
 
-func (in *invocation) writeFirstConfig() error {
+// survey finds the agents, replays their history and reads their rules.
+func (in *invocation) survey(own *config.Config) *setup {
+	s := &setup{
+		Config: config.Path(in.machine.StateDir), Found: []string{}, Bundles: orEmpty(own.Bundles), Agents: []hookChange{},
+		History: new(history.Summary), Covers: map[string]int{}, ImportRules: in.flags.Bool("import-rules"), present: in.presentAgents(),
+	}
+	for _, a := range s.present {
+		s.Found = append(s.Found, a.Name)
+	}
+	if !in.flags.Bool("no-history") {
+		s.transcripts = history.Find(s.present, in.machine.Home, time.Time{})
+	}
+	if in.flags.Bool("all-bundles") {
+		s.Bundles = bundleNames()
+	}
+	s.replay = in.replayWith(s.Config, func(c *config.Config) {
+		if in.flags.Bool("all-bundles") {
+			c.Bundles = bundleNames()
+		}
+	})
+	s.Read = in.readHistory(s.transcripts, func(call *history.Call) {
+		verdict := s.replay.Judge(call.Request, call.Time, call.Result)
+		s.History.Add(call, &verdict)
+	})
+	for _, name := range bundleNames() {
+		s.Covers[name] = s.History.Covered(name)
+	}
+	s.Riskiest = atMost(s.History.Riskiest(), reportedGroups)
+	s.Rules = in.foreignRules(s.present, append(s.History.Projects(), in.project.Top))
+	return s
+}
+
+// apply does all the writing. Ctrl-C is held off until it is over.
+func (in *invocation) apply(s *setup, own *config.Config) error {
+	_, release := untilStopped()
+	defer release()
 	dir := in.machine.StateDir
 	if err := config.Create(dir); err != nil {
 		return err
 	}
-	if in.flags.Bool("all-bundles") {
-		if err := config.GrantBundles(dir, "", bundleNames()...); err != nil {
+	if granted := lacking(s.Bundles, own.Bundles); len(granted) > 0 {
+		if err := config.GrantBundles(dir, "", granted...); err != nil {
+			return err
+		}
+	}
+	if withdrawn := lacking(own.Bundles, s.Bundles); len(withdrawn) > 0 {
+		if err := config.WithdrawBundles(dir, "", withdrawn...); err != nil {
 			return err
 		}
 	}
 	if in.flags.Bool("confine") {
-		return config.Set(dir, []byte("true"), "confine")
+		if err := config.Set(dir, []byte("true"), "confine"); err != nil {
+			return err
+		}
 	}
+	if rules := in.importable(s.Rules); s.ImportRules && len(rules) > 0 {
+		if err := config.AddRules(dir, rules...); err != nil {
+			return err
+		}
+	}
+	var err error
+	if s.Learned, err = s.replay.Save(); err != nil {
+		in.stderr.Complain("warning", "not all of your history was learned from: "+err.Error())
+	}
+	s.Agents = in.installInto(s.present, agent.Place{Home: in.machine.Home})
 	return nil
+}
+
+// lacking returns the names that are not among others.
+func lacking(names, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
 }
 
 func bundleNames() (names []string) {
@@ -82,4 +174,30 @@ func bundleNames() (names []string) {
 		names = append(names, bundle.Name)
 	}
 	return names
+}
+
+func (in *invocation) showSetup(s *setup) {
+	in.Gap()
+	if len(s.Bundles) == 0 {
+		in.Done("%s grants no bundle", in.short(s.Config))
+	} else {
+		in.Done("%s grants %s", in.short(s.Config), strings.Join(s.Bundles, ", "))
+	}
+	if n := len(withStatus(s.Rules, ruleImportable)); n > 0 && s.ImportRules {
+		in.Done("Imported %s", ui.Count(n, "rule"))
+	}
+	if s.Learned != (store.Imported{}) {
+		in.Done("Learned from %s and %s", ui.Count(s.Learned.Calls, "past call"), ui.Count(s.Learned.Refusals, "refusal"))
+	}
+	in.showInstalls(s.Agents)
+	in.Gap()
+	if len(s.present) == 0 {
+		in.Say("Found no agent on this machine, so no hook was installed.")
+		in.Hint("once you have one, run:", "install")
+	} else {
+		in.Hint("to prove that the guard is on, run:", "doctor")
+	}
+	in.Hint("to see how a command would be judged, run:", "check", "git push --force")
+	c := in.config()
+	in.mentionUntrusted(&c)
 }

@@ -161,6 +161,9 @@ func (in *invocation) danger(pattern string, from []core.Ruling, seen []*sightin
 		}
 	}
 	for _, example := range examples {
+		if !strings.Contains(example, program) && !strings.Contains(pattern, "(") {
+			continue // a shell pattern covers only calls of its own program
+		}
 		covered = append(covered, in.ruledBy(pattern, config.Allow, shellRequest(in.dir, example))...)
 	}
 	for _, call := range hazardousCalls {

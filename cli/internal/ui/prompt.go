@@ -48,8 +48,11 @@ func (s *Screen) Choose(choices ...Choice) (byte, error) {
 	}
 }
 
-// readKey returns the next key, or 0 for one that sends a sequence: the up
-// arrow ends in "A", and must not be taken for it.
+// The up and down arrows are read as Ctrl-P and Ctrl-N.
+const keyUp, keyDown = 16, 14
+
+// readKey returns the next key, or 0 for most that send a sequence: the left
+// arrow ends in "D", and must not be taken for it.
 func readKey() (byte, error) {
 	const ctrlC, ctrlD, escape = 3, 4, 27
 	var key [1]byte
@@ -63,7 +66,12 @@ func readKey() (byte, error) {
 		return 0, err
 	}
 	for {
-		if last, err := readKey(); err != nil || last >= '@' {
+		switch last, err := readKey(); {
+		case last == 'A':
+			return keyUp, nil
+		case last == 'B':
+			return keyDown, nil
+		case err != nil || last >= '@':
 			return 0, err
 		}
 	}

@@ -151,6 +151,9 @@ func (s *Screen) Hint(advice string, words ...string) {
 	}
 }
 
+// Paste writes a command on a line of its own, however long it is.
+func (s *Screen) Paste(indent string, command Text) { s.line(margin + indent + string(command)) }
+
 // Complain writes an error or a warning.
 func (s *Screen) Complain(kind, message string) {
 	s.hang("", F("leastgrant: %s %s", Bad(kind+":"), message))

@@ -77,6 +77,9 @@ func Join(texts []Text, separator Text) (joined Text) {
 	return joined
 }
 
+// Plain returns a text without its styles.
+func Plain(text Text) string { return ansi.Strip(string(text)) }
+
 // Clip shortens a string or a [Text] to a number of columns.
 func Clip(text any, columns int) Text {
 	return Text(ansi.Truncate(string(F("%v", text)), columns, "…"))

@@ -1,0 +1,149 @@
+package command
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"leastgrant.example/leastgrant/cli/internal/ui"
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/agent"
+	"leastgrant.example/leastgrant/core/config"
+	"leastgrant.example/leastgrant/core/hook"
+	"leastgrant.example/leastgrant/core/redact"
+)
+
+// forbiddenCall is denied whatever the rules say, and would do nothing if run.
+const forbiddenCall = "leastgrant approve doctor-probe"
+
+// examineAgent reports false for an agent that is not on this machine.
+func (in *invocation) examineAgent(a *agent.Agent, c *config.Config) (e examination, here bool) {
+	place := agent.Place{Home: in.machine.Home, Project: in.project.Top}
+	if place.Home == "" {
+		return e, false
+	}
+	registered, _ := a.Registered(place) // Diagnose reports the error
+	if len(registered) == 0 && !a.Present(place.Home) {
+		return e, false
+	}
+	e = examination{subject: a.Title, sound: "its hook ran, and denied a call that must be stopped"}
+	if c.Posture == config.Observe {
+		e.sound = "its hook ran"
+	}
+	reinstall := func(place agent.Place) func() error {
+		return func() error {
+			program, err := a.Locate()
+			if err == nil {
+				failClosed := slices.ContainsFunc(registered, func(r agent.Registration) bool { return r.Place == place && r.FailClosed })
+				_, err = a.Install(agent.Setup{Place: place, Program: program, FailClosed: failClosed})
+			}
+			return err
+		}
+	}
+	for _, found := range a.Diagnose(place) {
+		f := finding{Code: found.Code, Fault: found.Fault, Problem: found.Problem, Remedy: found.Remedy}
+		if found.Reinstall != nil {
+			f.fix = reinstall(*found.Reinstall)
+		}
+		e.add(f)
+	}
+
+	event, payload := a.Probe(in.dir, forbiddenCall)
+	tried := false
+	for _, r := range registered {
+		if _, err := os.Stat(r.Program); r.Event != event || err != nil && filepath.IsAbs(r.Program) {
+			continue
+		}
+		tried = true
+		for _, f := range in.tryHook(a, r, payload, c) {
+			if f.Remedy == "" {
+				f.Remedy, f.fix = "run: leastgrant install "+a.Name, reinstall(r.Place)
+				if r.Place.Project != "" {
+					f.Remedy += " --project"
+				}
+			}
+			e.add(f)
+		}
+	}
+	if !tried && !slices.ContainsFunc(e.findings, isFault) {
+		e.fault("event-missing", "the hook is not registered for "+event, "run: leastgrant install "+a.Name)
+	}
+	return e, true
+}
+
+// tryHook runs a registered command. A finding with no remedy is one that
+// installing again may mend.
+func (in *invocation) tryHook(a *agent.Agent, r agent.Registration, payload []byte, c *config.Config) (findings []finding) {
+	if r.Place.Project != "" && !isAsInstalled(a, r) {
+		return []finding{{Code: "command-foreign", Fault: true,
+			Problem: r.File + " has a command for the hook that LeastGrant did not write, so it was not tried: " + shortened(r.Command),
+			Remedy:  "read it, and if it is not yours, run: leastgrant uninstall " + a.Name + " --project"}}
+	}
+	answer, err := in.output(payload, append(slices.Clone(a.Hooks.Shell), r.Command)...)
+	switch response := a.Hear(answer); {
+	case err != nil && response != core.RespondDeny:
+		return []finding{{Code: "hook-fails", Fault: true, Problem: "the command in " + r.File + " failed: " + err.Error()}}
+	case response != core.RespondDeny && c.Posture != config.Observe:
+		return []finding{{Code: "hook-silent", Fault: true, Problem: "the command in " + r.File + " did not deny a call that must be stopped"}}
+	}
+	if version := in.versionOf(r.Program); version != "" && version != core.Version {
+		f := finding{Code: "mixed-versions", Fault: true, Problem: r.Program + " is version " + version + ", and leastgrant is " + core.Version}
+		if beside, err := a.Locate(); err != nil || in.versionOf(beside) != core.Version {
+			f.Remedy = "install all of LeastGrant's programs from one release, then run: leastgrant install " + a.Name
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// isAsInstalled reports whether a command is one that install writes, for a
+// program outside the project. Any other could be a cloned repository's own code.
+func isAsInstalled(a *agent.Agent, r agent.Registration) bool {
+	program, err := filepath.EvalSymlinks(r.Program)
+	if err != nil || !filepath.IsAbs(r.Program) {
+		return false
+	}
+	if inside, err := filepath.Rel(r.Place.Project, program); err == nil && filepath.IsLocal(inside) {
+		if own, err := a.Locate(); err != nil || own != r.Program {
+			return false
+		}
+	}
+	entries := a.Hooks.Entries(agent.Setup{Place: r.Place, Program: r.Program, FailClosed: r.FailClosed})
+	return slices.ContainsFunc(entries, func(entry agent.Entry) bool { return strings.Contains(entry.JSON, agent.Quote(r.Command)) })
+}
+
+// versionOf returns "" for a program that does not say.
+func (in *invocation) versionOf(program string) string {
+	out, _ := in.output(nil, program, "--version")
+	if words := strings.Fields(string(out)); len(words) == 2 {
+		return words[1]
+	}
+	return ""
+}
+
+// output runs a program for as long as an agent would wait for a hook.
+func (in *invocation) output(stdin []byte, argv ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), hook.TimeoutSeconds*time.Second)
+	defer cancel()
+	command := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	command.Dir, command.Stdin, command.WaitDelay = in.dir, bytes.NewReader(stdin), time.Second
+	out, err := command.Output()
+	var exit *exec.ExitError
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, fmt.Errorf("it gave no answer in %d seconds", hook.TimeoutSeconds)
+	case errors.As(err, &exit) && len(exit.Stderr) > 0:
+		said, _, _ := strings.Cut(strings.TrimSpace(string(exit.Stderr)), "\n")
+		return out, fmt.Errorf("%w: %s", err, shortened(said))
+	}
+	return out, err
+}
+
+func shortened(text string) string { return string(ui.Clip(redact.Command(text), 200)) }

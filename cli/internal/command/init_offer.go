@@ -1,0 +1,181 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"leastgrant.example/leastgrant/cli/internal/history"
+	"leastgrant.example/leastgrant/cli/internal/ui"
+	"leastgrant.example/leastgrant/core"
+)
+
+func (in *invocation) showSurvey(s *setup) {
+	if len(s.present) == 0 {
+		return
+	}
+	in.Heading("Agents on this machine")
+	var rows [][]ui.Text
+	for _, a := range s.present {
+		files, size := 0, int64(0)
+		for _, t := range s.transcripts {
+			if t.Agent == a {
+				files, size = files+1, size+t.Size
+			}
+		}
+		found := ui.F("%s, %s", ui.Count(files, "transcript"), ui.Size(size))
+		if files == 0 {
+			found = ui.Faint("no history read")
+		}
+		rows = append(rows, []ui.Text{ui.F("  %s", a.Title), found})
+	}
+	in.Table(rows)
+	in.showSkipped(&s.Read)
+
+	total := callsIn(s.History.Calls)
+	if total == 0 {
+		return
+	}
+	in.Heading("What it would have done with your %s, %s", ui.Count(total, "call"), period(s.History))
+	in.showTotals(s.History.Calls)
+	in.showSavings(s.History)
+	if len(s.Riskiest) > 0 {
+		in.Heading("The riskiest that really ran, which would have been stopped first")
+		in.showGroups(s.History.Riskiest(), func(g *history.Group) { in.remark("%s (%s)", g.Lead.Note, in.whenAndWhere(g)) })
+	}
+}
+
+// offer shows what init would write and, if asking, lets a person change it.
+func (in *invocation) offer(s *setup, asking bool) (agreed bool, err error) {
+	if asking && callsIn(s.History.Calls) > 0 {
+		// The bundles fill a small terminal, and would push the history out of sight.
+		in.Gap()
+		if key, err := in.Choose(ui.Choice{Key: 'q', Label: "quit"}, ui.Choice{Key: 'c', Label: "choose what to allow (Enter)"}); key != 'c' {
+			return false, err
+		}
+	}
+	if err := in.offerBundles(s, asking); err != nil {
+		return false, err
+	}
+	if err := in.offerRules(s, asking); err != nil {
+		return false, err
+	}
+	plan := "write " + in.short(s.Config)
+	if callsIn(s.History.Calls) > 0 {
+		plan += ", learn from your history"
+	}
+	var titles []string
+	for _, a := range s.present {
+		titles = append(titles, a.Title)
+	}
+	if len(titles) > 0 {
+		plan += " and add the hook to " + strings.Join(titles, ", ")
+	}
+	if s.DryRun {
+		in.Gap()
+		in.Say("It would %s.", plan)
+	}
+	if !asking {
+		return true, nil
+	}
+	in.Heading("%s?", capital(plan))
+	key, err := in.Choose(ui.Choice{Key: 'n', Label: "no"}, ui.Choice{Key: 'y', Label: "yes (Enter)"})
+	return key == 'y', err
+}
+
+func (in *invocation) offerBundles(s *setup, asking bool) error {
+	total := callsIn(s.History.Calls)
+	if total == 0 && !asking && !s.DryRun {
+		return nil
+	}
+	var options []ui.Option
+	for _, bundle := range core.Bundles() {
+		cells := []ui.Text{ui.F("%s", bundle.Name), ui.Faint(bundle.Description)}
+		if total > 0 {
+			cells = slices.Insert(cells, 1, ui.F("%*s", len(ui.Number(total)), ui.Number(s.Covers[bundle.Name])))
+		}
+		options = append(options, ui.Option{Cells: cells, Ticked: slices.Contains(s.Bundles, bundle.Name)})
+	}
+	ticked := func() []string {
+		names := []string{}
+		for i, name := range bundleNames() {
+			if options[i].Ticked {
+				names = append(names, name)
+			}
+		}
+		return names
+	}
+	footer := func() ui.Text {
+		if total == 0 {
+			return "No bundle allows harm."
+		}
+		return ui.F("With these, %s of your calls need no prompt. No bundle allows harm.", ui.Strong(ui.Percent(s.History.AllowedWith(ticked()), total)))
+	}
+	if total == 0 {
+		in.Heading("Work to allow in every project")
+	} else {
+		in.Heading("Work to allow in every project, and how many of your calls it covers")
+	}
+	if !asking {
+		in.Ticks(options)
+		return nil
+	}
+	err := in.Checklist(options, footer)
+	s.Bundles = ticked()
+	return err
+}
+
+func (in *invocation) offerRules(s *setup, asking bool) (err error) {
+	if len(s.Rules) == 0 {
+		return nil
+	}
+	in.Heading("Your agents' own rules")
+	for _, kind := range []struct {
+		status ruleStatus
+		label  string
+	}{{ruleCredential, "holds a credential"}, {ruleWide, "is too wide"}, {ruleDead, "can never match"}} {
+		rules := withStatus(s.Rules, kind.status)
+		for _, rule := range atMost(rules, shownGroups) {
+			in.Lead(ui.Careful("  !"), "%s %s: %s", ui.Code(ui.Clip(rule.Text, 60)), kind.label, rule.Why)
+		}
+		if more := len(rules) - shownGroups; more > 0 {
+			in.Lead(ui.Careful("  !"), "and %s more like that, which --json shows", ui.Number(more))
+		}
+	}
+	if n := len(withStatus(s.Rules, ruleNeedless)); n > 0 {
+		in.Bullet("already covered by a default bundle or a rule of yours: %s", ui.Count(n, "rule"))
+	}
+	if n := len(withStatus(s.Rules, ruleLeft)); n > 0 {
+		in.Bullet("left to the agent, having no counterpart here: %s", ui.Count(n, "rule"))
+	}
+	importable := withStatus(s.Rules, ruleImportable)
+	if len(importable) == 0 {
+		return nil
+	}
+	in.Gap()
+	in.showImportable(importable)
+	in.Gap()
+	switch {
+	case s.ImportRules:
+	case asking:
+		s.ImportRules, err = in.Confirm("Import " + ui.Count(len(importable), "rule") + ", for all of your agents?")
+	default:
+		in.Hint("to import those for all of your agents, run:", "init", "--yes", "--import-rules")
+	}
+	return err
+}
+
+// showImportable leaves none out, since each is about to be agreed to.
+func (in *invocation) showImportable(rules []foreignRule) {
+	var rows [][]ui.Text
+	var patterns []ui.Text
+	for i, rule := range rules {
+		for _, match := range rule.Matches {
+			patterns = append(patterns, ui.Code(match))
+		}
+		if i+1 == len(rules) || rules[i+1].Effect != rule.Effect || rules[i+1].Project != rule.Project {
+			rows = append(rows, []ui.Text{"  " + ui.Verdict(rule.Effect), ui.Join(patterns, ", ") + " " + ui.Faint(in.where(rule.Project))})
+			patterns = nil
+		}
+	}
+	in.Table(rows)
+}

@@ -1,0 +1,107 @@
+package command
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"leastgrant.example/leastgrant/cli/internal/ui"
+	"leastgrant.example/leastgrant/core/config"
+)
+
+func trustCommand() *cli.Command {
+	return &cli.Command{
+		Name: "trust", Category: control, Usage: "let this project's " + config.TeamFile + " loosen your settings",
+		Description: "What a team's file tightens applies at once. This shows what it would loosen, and lets that apply too " +
+			"for as long as the file stays exactly as it is. Without --yes, --json only reports.",
+		UsageText: "leastgrant trust\nleastgrant trust --revoke",
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "trust it without being asked"},
+			&cli.BoolFlag{Name: "revoke", Usage: "stop trusting it"},
+		},
+		Action: does(0, trust),
+	}
+}
+
+type trustReport struct {
+	File    string   `json:"file"`
+	Digest  string   `json:"digest"`
+	Trusted bool     `json:"trusted"`
+	Loosens []string `json:"loosens"`
+}
+
+func trust(in *invocation) error {
+	if in.project.Root == "" {
+		return usagef("%s is not in a project", in.dir).try("go to the one whose " + config.TeamFile + " you mean")
+	}
+	c := config.Load(in.machine.StateDir, in.project.Root, in.project.Top)
+	team := c.Team
+	report := trustReport{team.Path, team.Digest, team.Trusted, orEmpty(team.Loosens)}
+	switch {
+	case in.flags.Bool("revoke"):
+		return in.pin(report, "")
+	case c.Problem != "":
+		return errors.New(c.Problem)
+	case team.Path == "":
+		return errors.New(in.short(in.project.Top) + " has no " + config.TeamFile + "; allow, ask and deny create one with --team")
+	}
+	in.config()
+	if !in.json {
+		in.showLoosening(&team)
+	}
+	switch {
+	case team.Trusted || len(team.Loosens) == 0 || in.json && !in.flags.Bool("yes"):
+		if in.json {
+			return in.JSON(report)
+		}
+		return nil
+	case in.flags.Bool("yes"):
+	case !in.Interactive():
+		return usagef("trust has no terminal to ask you on").try("if you agree to the above, run:", "trust", "--yes")
+	default:
+		if yes, err := in.Confirm("Trust this file, until it changes?"); !yes {
+			in.Say("Nothing was changed.")
+			return err
+		}
+	}
+	// The digest is of what was shown, so an edit in the meantime is not trusted.
+	return in.pin(report, team.Digest)
+}
+
+func (in *invocation) pin(report trustReport, digest string) error {
+	if err := config.Trust(in.machine.StateDir, in.project.Root, digest); err != nil {
+		return err
+	}
+	if report.Trusted = digest != ""; in.json {
+		return in.JSON(report)
+	}
+	in.Gap()
+	if report.Trusted {
+		in.Done("Trusted %s, until it changes", in.short(report.File))
+	} else {
+		in.Done("Only what %s tightens applies %s", config.TeamFile, in.where(in.project.Root))
+	}
+	return nil
+}
+
+func (in *invocation) showLoosening(team *config.Team) {
+	in.Gap()
+	if len(team.Loosens) == 0 {
+		in.Done("%s loosens nothing, so it needs no trust and applies already", in.short(team.Path))
+		return
+	}
+	in.Heading("%s loosens your settings. It:", in.short(team.Path))
+	for _, loosening := range team.Loosens {
+		in.Bullet("%s", loosening)
+		if pattern, isRule := strings.CutPrefix(loosening, "allows "); isRule {
+			if danger := in.danger(pattern, nil, nil); danger != "" {
+				in.Lead(ui.Careful("    ! too wide:"), "%s", danger)
+			}
+		}
+	}
+	if in.Gap(); team.Trusted {
+		in.Done("You have trusted it as it is")
+		in.Hint("to take that back, run:", "trust", "--revoke")
+	}
+}
