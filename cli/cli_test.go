@@ -35,6 +35,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"call": call, "hold": hold, "exits": exits, "isjson": isJSON,
+			"recorded": recorded, "session": session, "replace": replace, "logged": logged,
 		},
 	})
 }

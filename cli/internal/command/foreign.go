@@ -246,6 +246,6 @@ func (in *invocation) shownPaths(glob string) []string {
 	if inside, ok := strings.CutPrefix(glob, filepath.ToSlash(in.dir)+"/"); ok {
 		glob = inside
 	}
-	glob = filepath.ToSlash(in.short(filepath.FromSlash(glob)))
+	glob = strings.ReplaceAll(filepath.ToSlash(in.short(filepath.FromSlash(glob))), "**/**/", "**/")
 	return slices.Compact([]string{strings.NewReplacer("**/", "", "**", "*").Replace(glob), strings.ReplaceAll(glob, "**", "*")})
 }

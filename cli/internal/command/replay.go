@@ -70,6 +70,7 @@ func period(s *history.Summary) string {
 	return "from " + first + " to " + last
 }
 
+// showTotals counts calls by what the agent is told.
 func (in *invocation) showTotals(t store.Totals) {
 	total := callsIn(t)
 	row := func(n int, what string) []ui.Text {

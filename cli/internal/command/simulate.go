@@ -153,7 +153,9 @@ func (in *invocation) showSimulation(s *simulation) {
 	in.showSkipped(&s.Read)
 	in.Gap()
 	in.showSavings(s.Summary)
-	in.Say("It would have stopped %s that ran with no sign of a prompt.", ui.Count(s.Added, "call"))
+	if s.Added > 0 {
+		in.Say("It would have stopped %s that ran with no sign of a prompt.", ui.Count(s.Added, "call"))
+	}
 	if s.Posture == config.Observe {
 		in.Hint("in the posture observe it answers nothing, so try:", "simulate", "--posture", "assist")
 	}
@@ -161,7 +163,7 @@ func (in *invocation) showSimulation(s *simulation) {
 
 	if len(s.Questions) > 0 && s.Differences == nil {
 		in.Heading("The commonest questions that remain")
-		in.showGroups(s.Summary.Questions(), func(g *history.Group) { in.showSettlement(g) })
+		in.showGroups(s.Summary.Questions(), in.showSettlement)
 	}
 	if len(s.Regrets) > 0 {
 		in.Heading("Regrets: you refused these, and they would have been allowed")

@@ -205,15 +205,7 @@ func (in *invocation) showCalls(r *statusReport, ledger bool) {
 		}
 		return
 	}
-	row := func(n int, what string) []ui.Text {
-		return []ui.Text{ui.F("%*s", len(ui.Number(total))+2, ui.Number(n)), ui.Faint(ui.F("%3d%%", (200*n+total)/(2*total))), ui.F("%s", what)}
-	}
-	in.Table([][]ui.Text{
-		row(r.Calls.Allowed, "allowed with no prompt"),
-		row(r.Calls.StoodAside, "left to the agent's own rules"),
-		row(r.Calls.Asked, "asked about"),
-		row(r.Calls.Denied, "denied"),
-	})
+	in.showTotals(r.Calls)
 }
 
 func (in *invocation) showLearning(p *projectStatus, named bool) {

@@ -79,10 +79,11 @@ func (s *Screen) drawChecklist(options []Option, cursor int, footer Text, last i
 			break
 		}
 	}
-	back := ""
+	text := strings.ReplaceAll(frame.String(), "\n", "\r\n")
 	if last > 0 && s.canRedraw() {
-		back = ansi.CursorUp(last) + ansi.EraseScreenBelow
+		// Erasing all at once from the top row would put each frame in the scrollback.
+		text = strings.Repeat(ansi.CursorUp(1)+ansi.EraseEntireLine, last) + text
 	}
-	s.Verbatim(back + strings.ReplaceAll(frame.String(), "\n", "\r\n"))
+	s.Verbatim(text)
 	return lines
 }

@@ -16,11 +16,14 @@ func Bar(part, whole int64, columns int) Text {
 
 // Percent returns a share such as "87%". Only all is 100% and only none is 0%.
 func Percent(part, whole int) Text {
-	share := (200*part + whole) / max(2*whole, 1)
-	if part > 0 && part < whole {
-		share = min(max(share, 1), 99)
+	switch share := (200*part + whole) / max(2*whole, 1); {
+	case share == 0 && part > 0:
+		return "<1%"
+	case share == 100 && part < whole:
+		return ">99%"
+	default:
+		return F("%d%%", share)
 	}
-	return F("%d%%", share)
 }
 
 // Size returns a number of bytes in its largest unit, such as "3.2 MB".
