@@ -3,6 +3,7 @@ package command
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -87,10 +88,14 @@ func (in *invocation) tryHook(a *agent.Agent, r agent.Registration, payload []by
 			Remedy:  "read it, and if it is not yours, run: leastgrant uninstall " + a.Name + " --project"}}
 	}
 	answer, err := in.output(payload, append(slices.Clone(a.Hooks.Shell), r.Command)...)
-	switch response := a.Hear(answer); {
-	case err != nil && response != core.RespondDeny:
+	if err == nil && len(bytes.TrimSpace(answer)) > 0 && !json.Valid(answer) {
+		// An agent may take that for a deny, and then does so for every call.
+		err = errors.New("it printed something other than one answer: " + shortened(string(answer)))
+	}
+	switch {
+	case err != nil:
 		return []finding{{Code: "hook-fails", Fault: true, Problem: "the command in " + r.File + " failed: " + err.Error()}}
-	case response != core.RespondDeny && c.Posture != config.Observe:
+	case a.Hear(answer) != core.RespondDeny && c.Posture != config.Observe:
 		return []finding{{Code: "hook-silent", Fault: true, Problem: "the command in " + r.File + " did not deny a call that must be stopped"}}
 	}
 	if version := in.versionOf(r.Program); version != "" && version != core.Version {
