@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -102,58 +101,6 @@ func (r *reader) builtinDeed(argv []string, j knowledge.Judgement, w *world, f f
 func (r *reader) noteUnseen(f frame, note string) {
 	r.scene.Add(assess.Deed{Judgement: knowledge.Judgement{Does: action.Meta, Traits: action.Opaque, Note: note},
 		Form: "(shell)", From: r.scene.Paths.Top, Setting: f.Setting})
-}
-
-func (r *reader) changeDir(argv []string, w *world, f frame) flow {
-	args, physical := argv[1:], false
-	for len(args) > 0 && glob.Any("-P -L -q --", args[0]) {
-		args, physical = args[1:], physical || args[0] == "-P"
-	}
-	target := word.Any
-	pushed := w.pushed
-	switch {
-	case argv[0] == "popd":
-		if len(args) == 0 && len(pushed) > 0 {
-			target, pushed = pushed[len(pushed)-1], pushed[:len(pushed)-1]
-		} else {
-			pushed = nil
-		}
-	case len(args) == 0 && argv[0] != "pushd":
-		target = r.expander(w, f).lookUp("HOME").text
-	case len(args) == 1 && args[0] == "-":
-		target = w.previous
-	case len(args) == 1 && !strings.HasPrefix(args[0], "-") && !strings.HasPrefix(args[0], "+"):
-		target = args[0]
-	}
-	if argv[0] == "pushd" {
-		pushed = append(slices.Clip(pushed), w.dir)
-	}
-	if argv[0] == "pushd" || argv[0] == "popd" || len(args) == 1 && args[0] == "-" {
-		f.out.add("", "")
-	}
-
-	// The shell takes ".." off the name that it knows, not off where links led.
-	view, dir := r.view(w, f), word.Plain(target)
-	if !path.IsAbs(dir) && !word.MayBeFlag(dir) {
-		dir = w.dir + "/" + dir
-	}
-	place := view.Place(target)
-	if logical := view.Place(path.Clean(dir)); place.Zone == "" || len(dir) > maxBraceWord {
-		dir = word.Any
-	} else if physical || !logical.Exists && place.Exists {
-		dir = place.Path
-	} else {
-		dir, place = path.Clean(dir), logical
-	}
-	if strings.Contains(target, word.Matched) && dir != word.Any {
-		dir += word.Matched
-	}
-	moved := w.withDir(dir)
-	moved.pushed = pushed
-	if place.IsDir && !r.scene.Removes(place.Path) {
-		return flow{ok: []*world{moved}}
-	}
-	return flow{ok: []*world{moved}, failed: []*world{w}}
 }
 
 // leave follows exit, return, break and continue. With a bad argument, or out
@@ -269,35 +216,4 @@ func (r *reader) read(argv []string, w *world, f frame) flow {
 		ended = r.assign(name, value{text: word.Any}, false, ended, f)
 	}
 	return flow{ok: []*world{got}, failed: []*world{ended}}
-}
-
-func (r *reader) trap(args []string, w *world, f frame) {
-	if len(args) > 0 && args[0] == "--" {
-		args = args[1:]
-	}
-	if len(args) < 2 && word.Known(strings.Join(args, "")) || args[0] == "-" || args[0] == "" {
-		return
-	}
-	for _, signal := range args[1:] {
-		if !glob.Any("EXIT INT TERM HUP QUIT ERR SIGINT SIGTERM SIGHUP SIGQUIT 0 1 2 3 15", signal) {
-			r.cannotFollow(f, "sets a trap that runs between other commands")
-		}
-	}
-	f.shell.traps = append(f.shell.traps, args[0])
-	r.runTraps([]*world{w}, f)
-}
-
-// runTraps reads the traps in worlds that they could fire in, which is any.
-func (r *reader) runTraps(worlds []*world, f frame) {
-	if f.shell.inTrap {
-		return
-	}
-	inner := f.subshell()
-	inner.shell.inTrap, inner.overlaps = true, true
-	f.out.add("", "")
-	for _, w := range worlds {
-		for _, trap := range f.shell.traps {
-			r.source(trap, w, inner)
-		}
-	}
 }
