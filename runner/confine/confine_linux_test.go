@@ -215,14 +215,14 @@ func TestNothingOutsideCanBeReached(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer listener.Close()
+		defer func() { _ = listener.Close() }()
 		addresses[name] = listener.Addr().String()
 	}
 	datagrams, err := net.ListenPacket("unixgram", "host.dgram")
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer datagrams.Close()
+	defer func() { _ = datagrams.Close() }()
 	self, _ := os.Executable()
 
 	for _, oldKernel := range []bool{false, true} {

@@ -34,7 +34,7 @@ func TestEachCommandIsATool(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer session.Close()
+	defer func() { _ = session.Close() }()
 
 	listed, err := session.ListTools(t.Context(), nil)
 	if err != nil || len(listed.Tools) != 2 {
