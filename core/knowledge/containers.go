@@ -32,9 +32,7 @@ var (
 	containerControl = Command{Names: "start stop restart kill pause unpause rename commit", Does: action.Container, Note: "starts, stops or changes a container",
 		Flags: "-t=TEXT --time=TEXT --timeout=TEXT -s=TEXT --signal=TEXT", Style: OtherFlags, Operands: "NAME..."}
 	containerRemove = Command{Names: "rm remove", Does: action.Container, Note: "removes a container",
-		Flags: "-f --force -l --link -t=TEXT", Operands: "NAME...", Refine: containerRemoved, When: []Variant{
-			{Flags: "-v --volumes", Traits: action.Irreversible, Note: "removes a container and the data in its volumes"},
-			{Flags: "-a --all", Traits: action.Irreversible | action.Sweeps, Note: "removes every container"}}}
+		Flags: "-f --force -l --link -t=TEXT", Operands: "NAME...", Refine: containerRemoved, When: containerRemoveWhen}
 	containerPrune = Command{Names: "prune reset", Does: action.Container, Traits: action.Irreversible | action.Sweeps,
 		Note: "deletes unused containers, images or volumes, those of your other projects too", Flags: "--filter=TEXT", Style: OtherFlags}
 	containerRun = Command{Names: "run create", Does: action.Container, Traits: action.Opaque, Note: "runs an image's own code in a container",
@@ -44,16 +42,24 @@ var (
 	containerCopy = Command{Names: "cp", Does: action.Container, Note: "copies files into or out of a container",
 		Flags: "-a --archive -L --follow-link -q --quiet --index=TEXT", Operands: "NAME NAME", Refine: containerCopied}
 	containerBuild = Command{Names: "build", Does: action.Build, Traits: action.Online, Note: "builds a container image",
-		Flags: containerBuildFlags, Operands: "NAME", Refine: containerBuilt, When: []Variant{
-			{Flags: "--push", Does: action.Publish, Note: "builds an image and publishes it to a registry"},
-			{Flags: "--ssh=NAME", Traits: action.Secret, Note: "lets an image's build steps use your SSH keys"},
-			{Flags: "--allow=NAME", Traits: action.Privileged, Note: "lets an image's build steps reach outside their container"}}}
+		Flags: containerBuildFlags, Operands: "NAME", Refine: containerBuilt, When: containerBuildWhen}
 	containerPush = Command{Names: "push", Does: action.Publish, Note: "publishes an image to a registry", Style: OtherFlags, Operands: "NAME..."}
 	containerPull = Command{Names: "pull tag", Does: action.Container, Note: "downloads or names an image",
 		Flags: "--platform=TEXT", Style: OtherFlags, Operands: "NAME..."}
 	containerSave = Command{Names: "save export", Does: action.Container, Note: "writes an image or a container to an archive",
 		Flags: "-o=WRITE --output=WRITE --platform=TEXT", Operands: "NAME..."}
 	containerLoad = Command{Names: "load", Does: action.Container, Note: "loads images from an archive", Flags: "-i=READ --input=READ -q --quiet"}
+)
+
+// An entry that is used by name is copied at start-up unless its variants have a name too.
+var (
+	containerRemoveWhen = []Variant{
+		{Flags: "-v --volumes", Traits: action.Irreversible, Note: "removes a container and the data in its volumes"},
+		{Flags: "-a --all", Traits: action.Irreversible | action.Sweeps, Note: "removes every container"}}
+	containerBuildWhen = []Variant{
+		{Flags: "--push", Does: action.Publish, Note: "builds an image and publishes it to a registry"},
+		{Flags: "--ssh=NAME", Traits: action.Secret, Note: "lets an image's build steps use your SSH keys"},
+		{Flags: "--allow=NAME", Traits: action.Privileged, Note: "lets an image's build steps reach outside their container"}}
 )
 
 var containersModule = Module{Describe: "container engines and local clusters", Programs: []Command{

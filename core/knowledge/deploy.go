@@ -11,10 +11,15 @@ var (
 		Note: "deploys the project, so that other people get it", Operands: "NAME..."}
 	deployLook = Command{Names: "whoami status logs tail ls list inspect info", Does: action.Query, Note: "reads about what is deployed", Operands: "NAME..."}
 	deployDev  = Command{Names: "dev serve", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project on this machine", Operands: "USE...",
-		Flags: "--port=TEXT --command=SHELL", When: []Variant{
-			{Flags: "--remote --live --tunnel", Does: action.Cloud, Traits: action.Production, Note: "runs the project against your real account, or opens it to the internet"}}}
+		Flags: "--port=TEXT --command=SHELL", When: deployDevWhen}
 	deployBuild = Command{Names: "build", Does: action.Build, Traits: action.Online, Note: "builds the project"}
 	deployLink  = Command{Names: "link unlink", Does: action.Cloud, Note: "chooses which hosted project this folder belongs to", Operands: "NAME..."}
+)
+
+// An entry that is used by name is copied at start-up unless its variants have a name too.
+var (
+	deployDevWhen = []Variant{
+		{Flags: "--remote --live --tunnel", Does: action.Cloud, Traits: action.Production, Note: "runs the project against your real account, or opens it to the internet"}}
 )
 
 var deployModule = Module{Describe: "hosting platforms and release tools", Programs: []Command{

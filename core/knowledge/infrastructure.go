@@ -10,14 +10,20 @@ var (
 	infraFormat = Command{Names: "fmt hclfmt", Does: action.Build, Note: "formats configuration files", Operands: "USE..."}
 	infraApply  = Command{Names: "apply import taint untaint refresh force-unlock test", Does: action.Infra, Traits: action.Production,
 		Note: "changes real infrastructure or the record of it", Operands: "NAME...",
-		When: []Variant{{Flags: "-destroy", Traits: action.Irreversible, Note: "destroys the infrastructure that this configuration manages"}}}
+		When: infraApplyWhen}
 	infraDestroy = Command{Names: "destroy", Does: action.Infra, Traits: cloudDestroys, Note: "destroys the infrastructure that this configuration manages", Operands: "NAME..."}
 	infraPlan    = Command{Names: "plan", Does: action.Query, Note: "compares the configuration with real infrastructure", Flags: "-out=WRITE -generate-config-out=WRITE"}
 	infraCheck   = Command{Names: "validate graph", Does: action.Build, Note: "checks the configuration"}
 	infraInit    = Command{Names: "init get", Does: action.Packages, Note: "downloads the providers and modules that the configuration needs",
-		Flags: "-backend=?TEXT -backend-config=TEXT", When: []Variant{
-			{Flags: "-migrate-state -force-copy", Does: action.Infra, Traits: action.Production, Note: "moves the record of your infrastructure to another place"},
-			{Flags: "-from-module=NAME -plugin-dir=LOAD", Traits: action.Opaque, Note: "takes its configuration or providers from elsewhere"}}}
+		Flags: "-backend=?TEXT -backend-config=TEXT", When: infraInitWhen}
+)
+
+// An entry that is used by name is copied at start-up unless its variants have a name too.
+var (
+	infraApplyWhen = []Variant{{Flags: "-destroy", Traits: action.Irreversible, Note: "destroys the infrastructure that this configuration manages"}}
+	infraInitWhen  = []Variant{
+		{Flags: "-migrate-state -force-copy", Does: action.Infra, Traits: action.Production, Note: "moves the record of your infrastructure to another place"},
+		{Flags: "-from-module=NAME -plugin-dir=LOAD", Traits: action.Opaque, Note: "takes its configuration or providers from elsewhere"}}
 )
 
 var infrastructureModule = Module{Describe: "infrastructure as code and secret stores", Programs: []Command{

@@ -60,7 +60,9 @@ func newWorld(t testing.TB) world {
 	if err := bubblewrapWorks(); err != nil || !seal.Supported {
 		t.Skip("needs a working bubblewrap: ", err)
 	}
-	return world{fixture.New(t), t}
+	w := world{fixture.New(t), t}
+	w.Write("~/.claude/settings.json", "{}")
+	return w
 }
 
 func (w world) job(argv ...string) Job {
@@ -93,10 +95,8 @@ func TestTheProjectAndScratchAreWritable(t *testing.T) {
 	if result.ExitCode != 0 || out != "example" || w.Read("lib/b") != "a" || w.Read(w.Temp+"/t") != "x\n" {
 		t.Errorf("got %+v, %q", result, out)
 	}
-	for _, name := range reserved {
-		if exists(w.Path(name)) {
-			t.Errorf("%s was left behind", name)
-		}
+	if exists(w.Path(".claude")) {
+		t.Error("a stand-in was left behind")
 	}
 }
 
@@ -105,6 +105,7 @@ func TestWhatCannotBeChanged(t *testing.T) {
 	w.StateDir, w.Binaries = w.Temp+"/deep/state", w.Temp+"/bin"
 	kept := []string{"~/.bashrc", "~/other/file", ".git/config", ".git/hooks/pre-commit", "sub/.git", ".claude/settings.json", ".mcp.json",
 		".leastgrant.json", ".github/hooks/h.json", ".envrc", ".env", w.StateDir + "/config.json", w.Binaries + "/leastgrant"}
+	w.Write("~/.cursor/hooks.json", "{}")
 	var script strings.Builder
 	for _, name := range kept {
 		w.Write(name, "{}")
@@ -376,10 +377,10 @@ func TestOrdinaryProjectsWork(t *testing.T) {
 func BenchmarkInFiftyThousandFiles(b *testing.B) {
 	w := newWorld(b)
 	for i := range 50_000 {
-		w.Write(fmt.Sprintf("packages/p%d/src/d%d/f%d%s", i/1000, i/10%100, i%10, [...]string{".ts", ".tsx", ".json", ".css"}[i%4]), "")
+		w.Write(fmt.Sprintf("packages/p%d/src/d%d/f%d%s", i/1000, i/10%100, i, [...]string{".ts", ".tsx", ".json", ".css"}[i%4]), "")
 	}
 	for _, name := range []string{".env", "packages/p7/.env", ".claude/settings.json", "~/.ssh/id_ed25519", "~/.aws/credentials", "~/.npmrc", "~/.cache/a"} {
-		w.Write(name, "")
+		w.Write(name, "{}")
 	}
 	b.Run("plain", func(b *testing.B) {
 		for b.Loop() {

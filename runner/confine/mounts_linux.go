@@ -2,11 +2,13 @@ package confine
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/runner/internal/program"
@@ -77,6 +79,9 @@ func planMounts(survey core.Survey, caches []string) (plan []mount) {
 		if outer == hidden || outer == m.kind && m.kind != writable || m.kind == cache && outer == writable {
 			continue
 		}
+		if m.kind == hidden && outer == readOnly && revealsNothing(m.path) {
+			continue
+		}
 		// A mount point cannot be renamed, but a folder above it can, which
 		// would free its name. So those become mount points too.
 		if outer == writable && m.kind != hidden {
@@ -112,6 +117,20 @@ func mountArguments(plan []mount, overlays bool) (args []string, blanks int) {
 		}
 	}
 	return args, blanks
+}
+
+// revealsNothing reports whether path is an empty file, or is closed to this user.
+func revealsNothing(path string) bool {
+	const read, search = 4, 1
+	closed := func(access uint32) bool { return errors.Is(syscall.Access(path, access), syscall.EACCES) }
+	var info syscall.Stat_t
+	if syscall.Stat(path, &info) != nil {
+		return false
+	}
+	if info.Mode&syscall.S_IFMT == syscall.S_IFREG {
+		return info.Size == 0 || closed(read)
+	}
+	return closed(search) && closed(read)
 }
 
 func isDir(path string) bool {

@@ -56,7 +56,7 @@ func run(ctx context.Context, job Job) (Result, error) {
 	}
 	command := slices.Concat([]string{"--", self, seal.Marker, sockets, path}, job.Argv)
 
-	release, err := reserve(limits.Top)
+	release, err := reserve(limits.Top, job.Machine.Home)
 	if err != nil {
 		return Result{}, unavailable("%v", err)
 	}

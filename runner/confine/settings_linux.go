@@ -14,7 +14,15 @@ import (
 
 // Only what exists can be mounted read-only. Agents load hooks from these
 // folders while they run, so an empty one stands in for each that is missing.
-var reserved = [...]string{".claude", ".cursor", ".codex", ".gemini", ".github/hooks"}
+// Every mount takes time, so that is done only for agents that have a folder in
+// your home, or a variable that says where else it is.
+var reserved = [...]struct{ name, inHome, variable string }{
+	{".claude", ".claude", "CLAUDE_CONFIG_DIR"},
+	{".cursor", ".cursor", "CURSOR_CONFIG_DIR"},
+	{".codex", ".codex", "CODEX_HOME"},
+	{".gemini", ".gemini", "GEMINI_CLI_HOME"},
+	{".github/hooks", ".copilot", "COPILOT_HOME"},
+}
 
 // standIn is a stand-in's mode. The sticky bit tells it from a folder of yours,
 // even to a later run, should this one be killed.
@@ -23,7 +31,7 @@ const standIn = fs.ModeSticky | 0o755
 // reserve creates the stand-ins, and returns the function that removes them.
 // Removing one would lift the protection in every other sandbox, so each run
 // shares a lock on the project's folder and only the last one out tidies up.
-func reserve(top string) (release func(), err error) {
+func reserve(top, home string) (release func(), err error) {
 	lock, err := os.Open(top)
 	if err != nil {
 		return nil, err
@@ -35,18 +43,20 @@ func reserve(top string) (release func(), err error) {
 			time.Sleep(time.Millisecond)
 		}
 	}
-	for _, name := range reserved {
-		// If we cannot create it, neither can the command, except under a
-		// new .github, which setAsideNew finds.
-		_ = os.Mkdir(filepath.Join(top, name), standIn)
+	for _, folder := range reserved {
+		if exists(filepath.Join(home, folder.inHome)) || os.Getenv(folder.variable) != "" {
+			// If we cannot create it, neither can the command, except under
+			// a new .github, which setAsideNew finds.
+			_ = os.Mkdir(filepath.Join(top, folder.name), standIn)
+		}
 	}
 	return func() {
 		defer lock.Close()
 		if !locked || syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil {
 			return
 		}
-		for _, name := range reserved {
-			path := filepath.Join(top, name)
+		for _, folder := range reserved {
+			path := filepath.Join(top, folder.name)
 			if info, err := os.Lstat(path); err == nil && info.IsDir() && info.Mode()&fs.ModeSticky != 0 {
 				_ = os.Remove(path) // it stays if you have put something in it
 			}

@@ -15,7 +15,7 @@ import (
 // How much of a project is looked at before each confined command.
 const (
 	maxSurveyFolders = 128
-	maxSurveyNames   = 4096
+	maxSurveyNames   = 2048
 )
 
 // A Survey lists, with links resolved, the existing paths that confinement
@@ -147,9 +147,14 @@ func (s *surveyor) project(top, dir string) {
 // projectEntry notes one name, and reports whether to look inside it.
 func (s *surveyor) projectEntry(name, inner string, entry fs.DirEntry) (descend bool) {
 	base := entry.Name()
-	ordinary := !strings.Contains(inner, "/.") && len(s.SecretPatterns) == 0
-	if ordinary && entry.Type().IsRegular() && glob.Any("*.go *.ts *.js *.py *.rs *.md", base) {
-		return false // most of a project, and never a secret
+	// Most of a project is settled by its own name, which is much quicker.
+	if !strings.Contains(inner, "/.") && len(s.SecretPatterns) == 0 {
+		if entry.IsDir() {
+			return !glob.Any(toolOutput, base)
+		}
+		if isSource(base) {
+			return false
+		}
 	}
 	isDir := entry.IsDir()
 	if entry.Type()&fs.ModeSymlink != 0 {
@@ -166,6 +171,16 @@ func (s *surveyor) projectEntry(name, inner string, entry fs.DirEntry) (descend 
 		s.note(&s.ReadOnly, name)
 	}
 	return entry.IsDir() && base != ".git" && !strings.HasSuffix(inner, "/.claude/worktrees") && !glob.Any(toolOutput, base)
+}
+
+func isSource(name string) bool {
+	switch path.Ext(name) {
+	case ".go", ".rs", ".c", ".h", ".cc", ".cpp", ".java", ".kt", ".cs", ".swift", ".py", ".pyc", ".rb", ".php",
+		".js", ".mjs", ".jsx", ".ts", ".tsx", ".vue", ".css", ".scss", ".html", ".md", ".mdx", ".png", ".jpg", ".svg":
+		return true
+	default:
+		return false
+	}
 }
 
 // outside follows only the folders that are known to lead to credentials.
