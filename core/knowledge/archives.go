@@ -155,6 +155,9 @@ func archiveTarCreate(c *Call, folders []string) {
 			}
 		}
 	}
+	if c.Has("-h --dereference") {
+		filesFollowLinks(c)
+	}
 }
 
 func archiveZip(c *Call) {
@@ -173,6 +176,9 @@ func archiveZip(c *Call) {
 		if c.Does == action.DeleteFiles {
 			c.Touch(action.DeleteTree, name)
 		}
+	}
+	if c.Has("-r --recurse-paths") && !c.Has("-y") {
+		filesFollowLinks(c)
 	}
 }
 

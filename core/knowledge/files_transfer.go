@@ -81,6 +81,9 @@ func filesCopy(c *Call) {
 			c.Touch(action.Link, transfer.to)
 		}
 	}
+	if c.Has("-L --dereference") {
+		filesFollowLinks(c)
+	}
 }
 
 func filesMove(c *Call) {
@@ -96,7 +99,10 @@ func filesMove(c *Call) {
 			c.Touch(action.WriteTree, transfer.from)
 		}
 		source := c.Files.Place(transfer.from)
-		discarded := transfer.to == "/dev/null" || c.Files.Place(transfer.to).Zone == action.Scratch
+		// Scratch and build output can be deleted without a question.
+		target := c.Files.Place(transfer.to)
+		intoOutput := target.Role.Has(action.Output) && source.Exists && source.IsDir && !source.Role.Has(action.Output)
+		discarded := transfer.to == "/dev/null" || target.Zone == action.Scratch || intoOutput
 		many := source.IsDir || source.Role.Has(action.Many) || word.Marked(transfer.from)
 		if discarded && many && source.Zone != action.Scratch {
 			c.Is(action.DeleteFiles, 0, "moves files to where they will be thrown away")

@@ -69,7 +69,7 @@ var gitModule = Module{Describe: "git", Programs: []Command{{
 		{Names: "init", Does: action.VCSWrite, Note: "creates a repository", Operands: "WRITE",
 			Flags: "-q --quiet --bare -b=NAME --initial-branch=NAME --object-format=TEXT --ref-format=TEXT --shared=?TEXT",
 			When:  []Variant{{Flags: "--template=READ --separate-git-dir=WRITETREE", Traits: action.Persists, Note: "gives a repository hooks and settings from another folder"}}},
-		{Names: "add stage", Does: action.VCSWrite, Note: "stages changes", Style: NoHarmfulFlags, Operands: "TEXT..."},
+		{Names: "add stage", Does: action.VCSWrite, Note: "stages changes", Style: NoHarmfulFlags, Operands: "TEXT...", Refine: refineGitAdd},
 		{Names: "commit", Does: action.VCSWrite, Note: "records a commit", Style: OtherFlags, Operands: "TEXT...",
 			Flags: gitMessageFlags + " " + gitPathspecFile + " -t=READ --template=READ -C=TEXT -c=TEXT --reuse-message=TEXT --reedit-message=TEXT --fixup=TEXT " +
 				"--squash=TEXT --author=TEXT --date=TEXT --trailer=TEXT --cleanup=TEXT -S=?TEXT -u=?TEXT",

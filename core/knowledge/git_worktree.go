@@ -300,3 +300,13 @@ func gitTouchPatched(c *Call, patch string) {
 		c.Doubt("applies a patch that cannot be seen")
 	}
 }
+
+// refineGitAdd counts staging a credential as reading it: any diff then shows it.
+func refineGitAdd(c *Call) {
+	for _, name := range c.Operands {
+		if c.Has("-f --force") && c.Files.Place(name).Role.Has(action.Credential) {
+			c.Note = "stages a credential that git was told to ignore"
+			c.Touch(action.Read, name)
+		}
+	}
+}

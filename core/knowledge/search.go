@@ -139,6 +139,9 @@ func searchGrep(c *Call) {
 			c.Take(Read, name)
 		}
 	}
+	if c.Has("-R --dereference-recursive") {
+		filesFollowLinks(c)
+	}
 	searchPrints(c, files)
 }
 
@@ -155,6 +158,9 @@ func searchRipgrep(c *Call) {
 		for _, start := range paths {
 			c.Touch(action.List, start)
 		}
+	}
+	if c.Has("-L --follow") {
+		filesFollowLinks(c)
 	}
 	if program := c.Value("--pre"); program != "" {
 		for _, file := range filesOrHere(files) {
