@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -32,6 +33,12 @@ func rules(place agent.Place) ([]agent.Rule, error) {
 			add(server+"("+tool+")", core.MCP, server+"/"+cmp.Or(tool, "*"))
 		default:
 			add(kind, "", "")
+		}
+	}
+	for _, scope := range place.Scopes() {
+		for _, file := range settingsFiles(scope) {
+			_, unread := agent.ReadSettings(file)
+			err = errors.Join(err, unread)
 		}
 	}
 	return found, err

@@ -34,7 +34,11 @@ func (r *reader) rule(doc jsondoc.Value) (rule Rule, ok bool) {
 		unread--
 		switch key {
 		case "match":
-			rule.Match = strings.TrimSpace(v.Text())
+			// A pattern copied from a web page or a chat can hold no-break spaces.
+			rule.Match = strings.TrimSpace(strings.ReplaceAll(v.Text(), "\u00a0", " "))
+			if redact.Escape(rule.Match) != rule.Match {
+				r.warn(v, "the pattern "+quote(rule.Match)+" holds an invisible character, so it may never match")
+			}
 		case "effect":
 			name, known := r.choice(key, v, "allow ask deny", "acting as ask")
 			if rule.Effect = Effect(name); !known {

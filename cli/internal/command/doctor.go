@@ -104,6 +104,9 @@ func (in *invocation) examine() doctorReport {
 	if c.Confine {
 		report.examinations = append(report.examinations, in.examineConfinement())
 	}
+	if c.Classifier {
+		report.examinations = append(report.examinations, in.examineClassifier(&c))
+	}
 	for _, e := range report.examinations {
 		report.Findings = append(report.Findings, e.findings...)
 	}

@@ -14,6 +14,7 @@ import (
 	"leastgrant.example/leastgrant/cli/internal/ui"
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/core/config"
+	"leastgrant.example/leastgrant/core/consult"
 	"leastgrant.example/leastgrant/core/store"
 	"leastgrant.example/leastgrant/runner/confine"
 )
@@ -59,7 +60,7 @@ func (in *invocation) examineAccess(c *config.Config) examination {
 			e.warn("root-wide", "additionalRoots names "+root+", which holds your whole home directory", "name only the folders that your agents work in")
 		}
 	}
-	foreign := in.foreignRules(in.presentAgents(), []string{in.project.Top})
+	foreign, _ := in.foreignRules(in.presentAgents(), []string{in.project.Top}) // a broken file is the agent's finding
 	for _, rule := range withStatus(foreign, ruleCredential) {
 		e.warn("agent-rule-credential", "an agent's own rule holds a credential: "+shortened(rule.Text), rule.Why)
 	}
@@ -164,6 +165,15 @@ func (in *invocation) examineConfinement() examination {
 	if err := confine.Check(ctx, in.machine); err != nil {
 		e.fault("confine-broken", strings.ReplaceAll(err.Error(), "\n", "; "),
 			`it needs Linux, bubblewrap and user namespaces: provide them, or set "confine" to false in `+config.Path(in.machine.StateDir))
+	}
+	return e
+}
+
+func (in *invocation) examineClassifier(c *config.Config) examination {
+	e := examination{subject: "classifier", sound: "it runs, and has a model; nothing was sent to try that model"}
+	client := consult.Client{Machine: in.machine, Settings: c.ClassifierSettings}
+	for _, f := range client.Diagnose() {
+		e.add(finding{Code: "classifier", Fault: f.Fault, Problem: f.Problem, Remedy: f.Fix})
 	}
 	return e
 }

@@ -50,16 +50,18 @@ func (in *invocation) at(project string) *invocation {
 }
 
 // foreignRules returns the agents' rules for the user and in these projects, in
-// order of project and the strongest first.
-func (in *invocation) foreignRules(present []*agent.Agent, projects []string) []foreignRule {
+// order of project and the strongest first, and why any file could not be read.
+func (in *invocation) foreignRules(present []*agent.Agent, projects []string) (found []foreignRule, unread []string) {
 	found, seen := []foreignRule{}, map[agent.Rule]bool{}
 	for _, a := range present {
 		if a.Rules == nil {
 			continue
 		}
 		for _, project := range append([]string{""}, projects...) {
-			// Installing, and doctor, report a file that does not parse.
-			rules, _ := a.Rules(agent.Place{Home: in.machine.Home, Project: project})
+			rules, err := a.Rules(agent.Place{Home: in.machine.Home, Project: project})
+			if err != nil {
+				unread = append(unread, strings.Split(err.Error(), "\n")...)
+			}
 			for _, rule := range rules {
 				if !seen[rule] {
 					seen[rule] = true
@@ -88,7 +90,8 @@ func (in *invocation) foreignRules(present []*agent.Agent, projects []string) []
 			rule.Status = ruleNeedless
 		}
 	}
-	return found
+	slices.Sort(unread)
+	return found, slices.Compact(unread)
 }
 
 func (in *invocation) importable(rules []foreignRule) (own []config.Rule) {
@@ -181,6 +184,9 @@ func (in *invocation) tooWide(rule agent.Rule, match string, example core.Ruling
 func neverMatches(rule agent.Rule) string {
 	if rule.Kind != core.Shell {
 		return ""
+	}
+	if strings.Contains(rule.Pattern, "\u00a0") {
+		return "it holds a no-break space, where a command has an ordinary one"
 	}
 	first, _, _ := strings.Cut(rule.Pattern, " ")
 	if slices.Contains(strings.Fields("for while until do done if then elif else fi case esac { }"), first) {

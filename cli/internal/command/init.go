@@ -89,6 +89,11 @@ func initialise(in *invocation) error {
 			return err
 		}
 	}
+	if in.flags.Bool("confine") && !dryRun {
+		for _, f := range in.examineConfinement().findings {
+			in.stderr.Complain("warning", f.Problem+"; "+f.Remedy)
+		}
+	}
 	if in.json {
 		return errors.Join(in.JSON(s), failure(s.Agents))
 	}
@@ -124,7 +129,11 @@ func (in *invocation) survey(own *config.Config) *setup {
 		s.Covers[name] = s.History.Covered(name)
 	}
 	s.Riskiest = atMost(s.History.Riskiest(), reportedGroups)
-	s.Rules = in.foreignRules(s.present, append(s.History.Projects(), in.project.Top))
+	var unread []string
+	s.Rules, unread = in.foreignRules(s.present, append(s.History.Projects(), in.project.Top))
+	for _, problem := range unread {
+		in.stderr.Complain("warning", problem+"; its rules were not read")
+	}
 	return s
 }
 

@@ -39,7 +39,7 @@ func (in *invocation) showSurvey(s *setup) {
 	in.showTotals(s.History.Calls)
 	in.showSavings(s.History)
 	if len(s.Riskiest) > 0 {
-		in.Heading("The riskiest that really ran, which would have been stopped first")
+		in.Heading("The riskiest calls that really ran")
 		in.showGroups(s.History.Riskiest(), func(g *history.Group) { in.remark("%s (%s)", g.Lead.Note, in.whenAndWhere(g)) })
 	}
 }

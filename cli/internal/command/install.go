@@ -2,6 +2,7 @@ package command
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -31,6 +32,8 @@ type hookChange struct {
 	agent.Change
 	Notes []string `json:"notes,omitempty"`
 	Error string   `json:"error,omitempty"`
+	// Faults are what keeps the hook from working, although it is installed.
+	Faults []string `json:"faults,omitempty"`
 
 	title string
 }
@@ -85,6 +88,12 @@ func (in *invocation) installInto(chosen []*agent.Agent, place agent.Place) []ho
 		} else if a.Notes != nil {
 			change.Notes = a.Notes(setup)
 		}
+		for _, finding := range a.Diagnose(place) {
+			if finding.Fault && err == nil {
+				change.Faults = append(change.Faults, finding.Problem+"; "+finding.Remedy)
+				change.Notes = slices.DeleteFunc(change.Notes, func(note string) bool { return strings.Contains(note, finding.Problem) })
+			}
+		}
 		changes = append(changes, change)
 	}
 	return changes
@@ -96,6 +105,11 @@ func (in *invocation) showInstalls(changes []hookChange) {
 		case change.Error != "":
 			in.stderr.Complain("error", "cannot install into "+change.title+": "+change.Error)
 			continue
+		case len(change.Faults) > 0:
+			in.Lead(ui.Careful("!"), "%s has the hook, in %s, but the guard is not on yet", ui.Strong(change.title), in.short(change.File))
+			for _, fault := range change.Faults {
+				in.Bullet("%s", in.withTildes(fault))
+			}
 		case change.Changed:
 			in.Done("%s is guarded from its next session: the hook is in %s", ui.Strong(change.title), in.short(change.File))
 		default:

@@ -12,6 +12,9 @@ import (
 	"leastgrant.example/leastgrant/core/store"
 )
 
+// shortCall is the length up to which a whole call fits on a line.
+const shortCall = 70
+
 // A Summary sums up the verdicts on past calls. Its zero value is empty.
 type Summary struct {
 	Calls store.Totals `json:"calls"`
@@ -66,7 +69,10 @@ func (s *Summary) Add(call *Call, v *core.Verdict) {
 		}
 	}
 	if ran := call.Result == core.Ran || call.Result == core.Approved; ran && isHarm(v) {
-		s.risky.Add("", call, v)
+		// The action alone may say little, as the "sh" after a download does.
+		if g := s.risky.Add("", call, v); len(v.Display) <= shortCall {
+			g.Sample = strings.Clone(v.Display)
+		}
 	}
 	if v.Decision == core.Ask && !slices.Contains([]string{"rule.ask", "session.taint", "engine.error", "config.broken"}, decidingCode(v.Reasons)) {
 		s.questions.Add("", call, v)
@@ -207,8 +213,8 @@ type groupKey struct{ project, signature, change string }
 // Groups gathers calls. Its zero value is empty.
 type Groups map[groupKey]*Group
 
-// Add counts a call in the group of its verdict and change.
-func (groups *Groups) Add(change string, call *Call, v *core.Verdict) {
+// Add counts a call in the group of its verdict and change, which it returns.
+func (groups *Groups) Add(change string, call *Call, v *core.Verdict) *Group {
 	lead := v.Actions[v.Lead]
 	// Any of this text may be a small part of a very long command.
 	lead.Signature, lead.Display, lead.Targets = strings.Clone(lead.Signature), strings.Clone(lead.Display), nil
@@ -226,6 +232,7 @@ func (groups *Groups) Add(change string, call *Call, v *core.Verdict) {
 	if len(v.Reasons) > 0 {
 		g.Reason = v.Reasons[0]
 	}
+	return g
 }
 
 // Commonest returns the groups, the largest first.
