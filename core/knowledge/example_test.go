@@ -9,7 +9,7 @@ import (
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/core/action"
 	"leastgrant.example/leastgrant/core/config"
-	. "leastgrant.example/leastgrant/core/knowledge" //nolint:staticcheck // so that the table reads as it does inside the package
+	. "leastgrant.example/leastgrant/core/knowledge" // so that the table reads as it does inside the package
 )
 
 var shipyardModule = Module{Describe: "the shipyard deploy tool", Programs: []Command{

@@ -167,7 +167,7 @@ func (d *draft) judgeChange(place paths.Place, access action.Access) {
 	if role.Has(action.Control) || role.Has(action.HoldsControls) && whole && !isTop {
 		d.raise(action.Controls, verb+" a file that decides what an agent or git may do")
 	}
-	if role.Has(action.Startup) && !(removes && role.Has(action.Output)) {
+	if role.Has(action.Startup) && (!removes || !role.Has(action.Output)) {
 		d.raise(action.Persists, verb+" a file that is run later without anyone asking")
 	}
 	switch {

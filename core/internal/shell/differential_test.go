@@ -45,8 +45,9 @@ var (
 func generate(random *rand.Rand, template string, depth int) string {
 	var line strings.Builder
 	for template != "" {
-		from, rest, found := commands, "", false
-		if rest, found = strings.CutPrefix(template, "CMD"); !found {
+		from := commands
+		rest, found := strings.CutPrefix(template, "CMD")
+		if !found {
 			from = words
 			rest, found = strings.CutPrefix(template, "WORD")
 		}
