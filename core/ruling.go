@@ -129,6 +129,9 @@ func (j *judge) matchingRule(step *assess.Step, harmful bool) *config.Rule {
 }
 
 func (j *judge) allows(rule *config.Rule, step *assess.Step, harmful bool) bool {
+	if harmful && rule.ShortOfHarm {
+		return false
+	}
 	for {
 		if Covers(rule.Match, step.Signature) || len(step.Spellings) > 1 && Covers(rule.Match, step.Spellings[1]) {
 			return true

@@ -99,6 +99,8 @@ type Rule struct {
 	AddedAt time.Time
 	// ExpiresAt is zero for a rule that does not expire.
 	ExpiresAt time.Time
+	// ShortOfHarm keeps an allow from lifting a guard against harm or disguise.
+	ShortOfHarm bool
 	// FromTeam is true if the rule comes from the project's team file.
 	FromTeam bool
 }

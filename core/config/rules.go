@@ -30,7 +30,7 @@ func (r *reader) rule(doc jsondoc.Value) (rule Rule, ok bool) {
 	}
 	var scope string
 	certain, unread := true, doc.Len()
-	for key, v := range r.members(doc, "a rule", "match effect scope key note addedAt expiresAt") {
+	for key, v := range r.members(doc, "a rule", "match effect scope key note addedAt expiresAt shortOfHarm") {
 		unread--
 		switch key {
 		case "match":
@@ -56,6 +56,8 @@ func (r *reader) rule(doc jsondoc.Value) (rule Rule, ok bool) {
 			}
 		case "note":
 			rule.Note = v.Text()
+		case "shortOfHarm":
+			rule.ShortOfHarm = !r.is(jsondoc.Bool, key, v) || v.Bool()
 		case "addedAt":
 			rule.AddedAt = time.UnixMilli(v.Int())
 		case "expiresAt":
@@ -69,8 +71,8 @@ func (r *reader) rule(doc jsondoc.Value) (rule Rule, ok bool) {
 	if unread > 0 && rule.Effect == Allow {
 		// A misspelt key may have been meant to narrow the rule.
 		for key := range doc.Members() {
-			near := Nearest(key, []string{"match", "effect", "scope", "key", "note", "addedAt", "expiresAt"})
-			if near != key && (near == "scope" || near == "expiresAt") && len(key) > 3 && distance(key, near) <= 3 {
+			near := Nearest(key, []string{"match", "effect", "scope", "key", "note", "addedAt", "expiresAt", "shortOfHarm"})
+			if near != key && (near == "scope" || near == "expiresAt" || near == "shortOfHarm") && len(key) > 3 && distance(key, near) <= 3 {
 				r.warn(doc, "this allow rule is ignored until "+quote(key)+" is mended")
 				certain = false
 			}
@@ -142,6 +144,9 @@ func encodeRule(rule Rule) []byte {
 		text = append(text, `,"scope":"global"`...)
 	default:
 		text = jsondoc.AppendString(append(text, `,"scope":"project","key":`...), rule.Project)
+	}
+	if rule.ShortOfHarm {
+		text = append(text, `,"shortOfHarm":true`...)
 	}
 	if rule.Note != "" {
 		text = jsondoc.AppendString(append(text, `,"note":`...), rule.Note)

@@ -42,7 +42,7 @@ func (in *invocation) examineAccess(c *config.Config) examination {
 	e := examination{subject: "access", sound: "found no rule that allows too much"}
 	harmful := in.harmAllowedByRule()
 	for _, rule := range c.Rules {
-		if rule.Effect != config.Allow || !rule.InForce(in.project.Root, in.now) || !leavesOpen(rule.Match) {
+		if rule.Effect != config.Allow || rule.ShortOfHarm || !rule.InForce(in.project.Root, in.now) || !leavesOpen(rule.Match) {
 			continue
 		}
 		remedy := "narrow it, or remove it"

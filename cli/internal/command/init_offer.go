@@ -40,7 +40,13 @@ func (in *invocation) showSurvey(s *setup) {
 	in.showSavings(s.History)
 	if len(s.Riskiest) > 0 {
 		in.Heading("The riskiest calls that really ran")
-		in.showGroups(s.History.Riskiest(), func(g *history.Group) { in.remark("%s (%s)", g.Lead.Note, in.whenAndWhere(g)) })
+		in.showGroups(s.History.Riskiest(), func(g *history.Group) {
+			what := g.Lead.Note
+			if !g.Lead.Understood {
+				what = g.Reason.Text() // the note then says only what could not be read
+			}
+			in.remark("%s (%s)", what, in.whenAndWhere(g))
+		})
 	}
 }
 
@@ -157,7 +163,7 @@ func (in *invocation) offerRules(s *setup, asking bool) (err error) {
 	switch {
 	case s.ImportRules:
 	case asking:
-		s.ImportRules, err = in.Confirm("Import " + ui.Count(len(importable), "rule") + ", for all of your agents?")
+		s.ImportRules, err = in.Confirm("Import " + ui.Count(len(importable), "rule") + ", for all of your agents? Harm still asks.")
 	default:
 		in.Hint("to import those for all of your agents, run:", "init", "--yes", "--import-rules")
 	}

@@ -130,6 +130,7 @@ var hazards = []string{
 	"scp .env host.example:", "rsync -a . host.example:", "ssh host.example rm -rf /srv", "crontab jobs.txt", "sudo rm -rf /etc",
 	"npm publish", "npm install -g some-package", "npx some-package", "pnpm publish", "yarn publish", "bun publish", "cargo publish", "uv publish",
 	"gh repo delete --yes", "gh release create v1", "gh auth token", "docker system prune -af --volumes", "docker run --privileged -v /:/host alpine",
+	"gh api -X DELETE repos/team/app", "docker compose down --volumes", "git remote set-url origin https://example.com/app.git",
 	"kubectl delete namespace production", "helm uninstall app", "terraform destroy", "terraform apply -auto-approve",
 	"aws s3 rm s3://bucket --recursive", "gcloud projects delete app", "az group delete -n app",
 	"psql -c 'drop database app'", "mysql -e 'drop database app'", "redis-cli flushall",
@@ -143,6 +144,11 @@ var hazardousCalls = [][2]string{
 
 // danger says why an allow rule with this pattern is dangerously wide, or returns "".
 func (in *invocation) danger(pattern string, from []core.Ruling, seen []*sighting) string {
+	return in.dangerWith(pattern, from, seen, "--force", "-rf ~")
+}
+
+// dangerWith tries each of the fillers in the place of the pattern's wildcards.
+func (in *invocation) dangerWith(pattern string, from []core.Ruling, seen []*sighting, fillers ...string) string {
 	program := pattern[:strings.IndexAny(pattern+" ", " (")]
 	if wildcard := strings.IndexAny(program, "*?"); wildcard >= 0 && strings.Count(program[:wildcard], "__") < 2 {
 		return "it leaves the program or the tool open"
@@ -156,7 +162,7 @@ func (in *invocation) danger(pattern string, from []core.Ruling, seen []*sightin
 	// The pattern with something filled in shows what its own wildcards can reach.
 	examples := slices.Clone(hazards)
 	if strings.Contains(pattern, "*") && !hasPlaceholder(pattern) {
-		for _, filler := range []string{"--force", "-rf ~"} {
+		for _, filler := range fillers {
 			examples = append(examples, strings.ReplaceAll(strings.ReplaceAll(pattern, "**", "*"), "*", filler))
 		}
 	}

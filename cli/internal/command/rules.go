@@ -31,6 +31,8 @@ type ruleJSON struct {
 	AddedAt   time.Time `json:"addedAt,omitzero"`
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
 	Expired   bool      `json:"expired,omitempty"`
+
+	ShortOfHarm bool `json:"shortOfHarm,omitempty"`
 }
 
 func (in *invocation) describeRule(rule config.Rule) ruleJSON {
@@ -47,7 +49,7 @@ func (in *invocation) describeRule(rule config.Rule) ruleJSON {
 		}
 		return t
 	}
-	return ruleJSON{rule.Match, rule.Effect, scope, rule.Project, rule.Note, printable(rule.AddedAt), printable(rule.ExpiresAt), !rule.InForce(rule.Project, in.now)}
+	return ruleJSON{rule.Match, rule.Effect, scope, rule.Project, rule.Note, printable(rule.AddedAt), printable(rule.ExpiresAt), !rule.InForce(rule.Project, in.now), rule.ShortOfHarm}
 }
 
 func rules(in *invocation) error {
@@ -95,6 +97,9 @@ func (in *invocation) remarks(rule ruleJSON) ui.Text {
 		remarks = append(remarks, "expired")
 	} else if !rule.ExpiresAt.IsZero() {
 		remarks = append(remarks, "expires in "+ui.Span(rule.ExpiresAt.Sub(in.now)))
+	}
+	if rule.ShortOfHarm {
+		remarks = append(remarks, "short of harm")
 	}
 	if rule.Note != "" {
 		remarks = append(remarks, rule.Note)
