@@ -24,6 +24,7 @@ import (
 	"strings"
 
 	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/agent"
 	"leastgrant.example/leastgrant/core/hook"
 	"leastgrant.example/leastgrant/core/jsondoc"
 )
@@ -48,6 +49,7 @@ type payload struct {
 	event, version                string
 	conversation, session, parent string
 	tool, server, callID, cwd     string
+	transcript                    string
 	roots, input, command, file   jsondoc.Value
 }
 
@@ -64,6 +66,8 @@ func readPayload(object jsondoc.Value) (p payload) {
 			p.session = value.Text()
 		case "parent_agent_id":
 			p.parent = value.Text()
+		case "transcript_path":
+			p.transcript = value.Text()
 		case "tool_name":
 			p.tool = value.Text()
 		case "mcp_server_name":
@@ -95,7 +99,8 @@ func (a *adapter) Decode(in hook.Input) (hook.Event, error) {
 	judge := func(tool, dir string, operations []core.Operation, can hook.Abilities) (hook.Event, error) {
 		request := p.workspace(in.Home).request(tool, dir, operations)
 		request.CallID = p.identify(tool, operations)
-		return hook.Event{Call: &request, Can: can}, nil
+		prompts := func() ([]agent.Message, error) { return conversation(mainTranscript(p.transcript, p.parent)) }
+		return hook.Event{Call: &request, Can: can, Conversation: prompts}, nil
 	}
 	switch p.event {
 	case "preToolUse":

@@ -25,7 +25,7 @@ func Agent() *agent.Agent {
 		Can:   hook.Abilities{Ask: hook.MayAsk},
 		Hooks: agent.Hooks{Files: hookFiles, Seed: "{\n  \"version\": 1\n}", Entries: entries, Shell: shell},
 		Notes: notes, Probe: probe, Hear: hear, Inspect: inspect,
-		Transcripts: transcripts, History: history,
+		Transcripts: transcripts, History: history, Conversation: conversation,
 	}
 }
 

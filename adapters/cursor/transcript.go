@@ -61,6 +61,37 @@ func history(home, file string, yield func(agent.Call)) (agent.Tally, error) {
 	return lines.Tally, lines.Err
 }
 
+// mainTranscript returns the user's own conversation, or "". In a subagent's,
+// the prompts are the assistant's.
+func mainTranscript(file, parent string) string {
+	if dir := filepath.Dir(file); filepath.Base(dir) == "subagents" {
+		session := filepath.Dir(dir)
+		return filepath.Join(session, filepath.Base(session)+".jsonl")
+	}
+	if parent != "" && filepath.Base(file) != parent+".jsonl" {
+		return ""
+	}
+	return file
+}
+
+// conversation takes only the query from each prompt, and not the files that
+// Cursor attaches to it. Nothing shows whether a person typed it.
+func conversation(file string) ([]agent.Message, error) {
+	var messages []agent.Message
+	lines := agent.TailLines(file, 0)
+	for line := range lines.Objects("user_query") {
+		for item := range line.Get("message", "content").Items() {
+			text := item.Get("text").Text()
+			// The query comes last, so a tag in an attached file is passed over.
+			if at := strings.LastIndex(text, "<user_query>"); at >= 0 && line.Get("role").Text() == "user" {
+				query, _, _ := strings.Cut(text[at+len("<user_query>"):], "</user_query>")
+				messages = append(messages, agent.Message{ID: strconv.FormatInt(lines.Next, 10), Text: strings.TrimSpace(query), Launch: true})
+			}
+		}
+	}
+	return messages, lines.Err
+}
+
 // slug is how Cursor names a project's folder: its path, with a hyphen for each
 // run of other things than letters and digits. It cannot be reversed by spelling.
 func slug(path string) string {

@@ -49,6 +49,7 @@ func commands() []*cli.Command {
 		bundlesCommand(),
 		postureCommand(),
 		trustCommand(),
+		classifierCommand(),
 
 		runCommand(),
 		mcpCommand(),

@@ -123,6 +123,7 @@ func (in *invocation) showVerdict(v *core.Verdict) {
 		ui.Field{Label: "blast radius", Value: blastText(lead.Blast)},
 		ui.Field{Label: "touches", Value: in.targetsText(lead.Targets)},
 		ui.Field{Label: "the hook", Value: responseText(v.Decision, v.Response)},
+		ui.Field{Label: "classifier", Value: classifierOutlook(v, in.config())},
 	)
 	if len(v.Actions) > 1 {
 		in.showSteps(v.Actions)

@@ -97,6 +97,14 @@ func (in *invocation) remedies(s situation) []remedy {
 		return []remedy{{Advice: "every call asks until that file is mended"}}
 	case "engine.error", "approval.once":
 		return nil
+	case "classifier.failed":
+		return []remedy{{"to try the model, run:", []string{"classifier", "test", s.Display}}, {"to do without it, run:", []string{"classifier", "off"}}}
+	case "classifier.deny", "classifier.destructive":
+		allow := ruleWords("allow", s.Signature, s.project)
+		if tooLoose(s.Signature, &s.Ruling) != "" {
+			allow = append(allow, "--force")
+		}
+		return []remedy{{"to let it through once, run:", []string{"approve"}}, {"to allow it from now on, " + run, allow}}
 	case "session.taint":
 		return []remedy{{Advice: "this asks for the rest of that session, and a new session starts clean"}}
 	case "rule.allow", "rule.ask", "rule.deny":

@@ -175,7 +175,7 @@ func (in *invocation) showStatus(r *statusReport, c *config.Config) {
 		in.Fields(ui.Field{Label: "confinement", Value: "on: local code that cannot be read runs confined"})
 	}
 	if r.Classifier {
-		in.Fields(ui.Field{Label: "classifier", Value: ui.F("on: %s", c.ClassifierSettings.Get("model").Text())})
+		in.Fields(ui.Field{Label: "classifier", Value: in.classifierStatus()})
 	}
 
 	in.showCalls(r, c.Ledger)

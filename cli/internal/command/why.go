@@ -10,6 +10,7 @@ import (
 	"leastgrant.example/leastgrant/cli/internal/ui"
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/consult"
 	"leastgrant.example/leastgrant/core/store"
 )
 
@@ -131,6 +132,8 @@ func decider(e *store.Entry) string {
 		return "the agent's own rules, since LeastGrant stood aside"
 	case e.By == "approval":
 		return "you, with a one-time approval"
+	case e.By == consult.By && family == "classifier":
+		return classifierDecider(e.Reasons[0])
 	case e.By != "":
 		return "the " + e.By
 	}
