@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/patch"
+	"leastgrant.example/leastgrant/core/word"
 )
 
 const (
@@ -23,6 +25,7 @@ var agentsModule = Module{Describe: "coding agents", Programs: []Command{
 		Flags: "-m=TEXT --model=TEXT -C=DIR --cd=DIR -o=WRITE --output-last-message=WRITE -i=READ --image=READ -s=NAME --sandbox=NAME -c=NAME --config=NAME --api-key=SECRET",
 		When: []Variant{{Traits: action.Controls, Note: agentUnchecked,
 			Flags: "--dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust --yolo --full-auto -a=NAME --ask-for-approval=NAME --disable=NAME --ignore-user-config --ignore-rules"}}},
+	{Names: "apply_patch applypatch", Does: action.WriteFiles, Note: "applies a patch", Operands: "TEXT...", Refine: refineAgentPatch},
 	{Names: "gemini qwen", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "TEXT...", Sub: agentCommands, Refine: refineAgent,
 		Flags: "-m=TEXT --model=TEXT -p=TEXT --prompt=TEXT --approval-mode=NAME",
 		When:  []Variant{{Flags: "-y --yolo --allowed-tools=NAME --policy=NAME --skip-trust", Traits: action.Controls, Note: agentUnchecked}}},
@@ -70,6 +73,31 @@ func refineAgent(c *Call) {
 	for _, setting := range c.Values("-c --config") {
 		if !strings.HasPrefix(setting, "model=") && !strings.HasPrefix(setting, "model_reasoning") {
 			c.Also(action.Controls, agentUnchecked)
+		}
+	}
+}
+
+// refineAgentPatch reads the patch that an agent feeds to its own editing program.
+func refineAgentPatch(c *Call) {
+	text := c.Stdin.Text
+	if len(c.Operands) > 0 {
+		text = strings.Join(c.Operands, "\n")
+	}
+	changes := patch.Parse(text)
+	if len(changes) == 0 || !word.Known(text) {
+		c.Doubt("applies a patch that LeastGrant cannot see")
+	}
+	for _, change := range changes {
+		switch change.Kind {
+		case patch.Write, patch.Edit:
+			c.Touch(action.Write, change.Path)
+		case patch.Delete:
+			c.Touch(action.Delete, change.Path)
+		case patch.Move:
+			c.Touch(action.Move, change.Path)
+			c.Touch(action.Write, change.To)
+		default:
+			c.Doubt("applies a patch with a header that LeastGrant does not know")
 		}
 	}
 }
