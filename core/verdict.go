@@ -75,6 +75,24 @@ type Verdict struct {
 	Earlier Response `json:"-"`
 }
 
+// Vouched reports whether an allow rests on a person's word about these very
+// actions: a rule, or approvals that they confirmed. A bundle, observation or a
+// model is not enough, except for parts that only read, such as "| tail".
+func (v *Verdict) Vouched() bool {
+	vouched := false
+	for i := range v.Actions {
+		switch r := &v.Actions[i]; {
+		case r.Decision != Allow:
+			return false
+		case r.has("rule.allow") || r.has("familiar.confirmed"):
+			vouched = true
+		case r.Capability != action.Meta && r.Capability != action.ReadFiles:
+			return false
+		}
+	}
+	return vouched && v.Decision == Allow
+}
+
 // A Ruling is the decision on one action.
 type Ruling struct {
 	action.Action

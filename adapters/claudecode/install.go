@@ -68,11 +68,7 @@ func notes(setup agent.Setup) []string {
 	if setup.FailClosed {
 		failure = "If the hook cannot run, Claude Code blocks the call, so uninstall it before you remove the program."
 	}
-	notes := []string{"Your own deny and ask rules in Claude Code still win over an allow from LeastGrant.", failure}
-	for _, finding := range agent.Commented(title, settingsFiles(setup.Place)[0]) {
-		notes = slices.Insert(notes, 0, "The guard is not on yet: "+finding.Problem+". Remove them to switch it on.")
-	}
-	return notes
+	return []string{"Your own deny and ask rules in Claude Code still win over an allow from LeastGrant.", failure}
 }
 
 func probe(dir, command string) (event string, payload []byte) {

@@ -130,10 +130,5 @@ func (s session) operations(tool, cwd string, input jsondoc.Value) []core.Operat
 		"AskUserQuestion", "EnterPlanMode", "ExitPlanMode":
 		return one(core.Operation{Kind: core.Bookkeeping})
 	}
-	if rest, ok := strings.CutPrefix(tool, "mcp__"); ok {
-		if server, name, ok := strings.Cut(rest, "__"); ok {
-			return one(core.Operation{Kind: core.MCP, Server: server, Name: name, Arguments: input.Raw()})
-		}
-	}
-	return nil
+	return hook.MCPTool(tool, input)
 }

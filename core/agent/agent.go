@@ -105,6 +105,13 @@ type Rule struct {
 // A Message is one prompt in a conversation.
 type Message = consult.Message
 
+// ReadFile returns the text of a settings file that is not JSON, or nothing if
+// there is none. It refuses a pipe, a device or a huge file.
+func ReadFile(file string) ([]byte, error) {
+	text, _, err := textfile.Read(file)
+	return text, err
+}
+
 // ReadSettings parses a JSON settings file, which may hold comments. A file
 // that does not exist, or is blank, gives a missing value and no error.
 func ReadSettings(file string) (jsondoc.Value, error) {

@@ -60,6 +60,35 @@ func QuotePowerShell(program string) string {
 	return "& '" + program + "'"
 }
 
+// CommandLine returns the line that runs a program in an agent that uses
+// PowerShell on Windows and a POSIX shell elsewhere, as [PlatformShell] does.
+func CommandLine(program string) string {
+	if runtime.GOOS == "windows" {
+		return QuotePowerShell(program)
+	}
+	return QuotePOSIX(program)
+}
+
+// PlatformShell returns a [Hooks.Shell] for the lines of [CommandLine].
+func PlatformShell() []string {
+	if runtime.GOOS == "windows" {
+		return []string{"powershell", "-Command"}
+	}
+	return []string{"/bin/sh", "-c"}
+}
+
+// CouldNotRun is the reason for the deny of a hook that fails closed.
+const CouldNotRun = "LeastGrant could not run, so this call was blocked. Run leastgrant doctor."
+
+// OrAnswer makes a [CommandLine] print an answer, and succeed, if it fails. With
+// a deny, that makes any agent fail closed.
+func OrAnswer(line string, answer []byte) string {
+	if runtime.GOOS == "windows" {
+		return line + "; if (-not $?) { '" + strings.ReplaceAll(string(answer), "'", "''") + "'; exit 0 }"
+	}
+	return line + " || echo " + QuotePOSIX(string(answer))
+}
+
 // programOf returns the first word of a command line, without its quotes.
 func programOf(line string) string {
 	line, powerShell := strings.CutPrefix(strings.TrimSpace(line), "& ")

@@ -12,6 +12,7 @@ package hook
 
 import (
 	"hash/fnv"
+	"slices"
 	"strconv"
 
 	"leastgrant.example/leastgrant/core"
@@ -59,6 +60,9 @@ type Event struct {
 	// Again is true if an earlier event has already brought this call. It is
 	// then judged afresh, but neither recorded nor held for approval.
 	Again bool
+	// Prompts is true if the agent will put Call to a person unless this event
+	// is answered. If it is not, the call is noted as [core.Prompted].
+	Prompts bool
 	// Can is what an answer to this event achieves.
 	Can Abilities
 	// Conversation, if the agent records one, returns the prompts that led to
@@ -84,6 +88,9 @@ type Abilities struct {
 	Ask Asking
 	// Allow is true if an allow removes the agent's own prompt.
 	Allow bool
+	// Unsandboxes is true if that allow may also take the call out of the
+	// agent's sandbox. It is then sent only if [core.Verdict.Vouched].
+	Unsandboxes bool
 	// Rewrite is true if an allow can carry another command to run instead.
 	Rewrite bool
 }
@@ -125,4 +132,15 @@ func Fingerprint(parts ...string) string {
 		_, _ = sum.Write([]byte(part))
 	}
 	return strconv.FormatUint(sum.Sum64(), 16)
+}
+
+// FingerprintInput is [Fingerprint] of a tool's input and some further parts.
+// The order of the input's members makes no difference.
+func FingerprintInput(input jsondoc.Value, parts ...string) string {
+	var members []string
+	for key, value := range input.Members() {
+		members = append(members, Fingerprint(key, string(value.Raw())))
+	}
+	slices.Sort(members)
+	return Fingerprint(append(members, parts...)...)
 }

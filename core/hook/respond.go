@@ -34,12 +34,16 @@ func (r *run) respond(d *decoded) Answer {
 	if verdict.Response == core.RespondAllow {
 		answer.Command = verdict.Rewrite
 	}
-	return fit(answer, event, func() (string, error) {
+	answer = fit(answer, event, func() (string, error) {
 		if d.probe {
 			return "ID", nil
 		}
 		return engine.Hold(*event.Call, verdict)
 	})
+	if event.Prompts && answer.Response == core.StandAside && !d.probe {
+		learn(engine, &Event{Session: event.Call.Session, Outcomes: []core.Outcome{{CallID: event.Call.CallID, Result: core.Prompted}}})
+	}
+	return answer
 }
 
 func learn(engine *core.Engine, event *Event) {
@@ -71,7 +75,7 @@ func fit(answer Answer, event *Event, hold func() (id string, err error)) Answer
 		}
 		return answer
 	case core.RespondAllow:
-		if !event.Can.Allow {
+		if !event.Can.Allow || event.Can.Unsandboxes && !answer.Verdict.Vouched() {
 			return aside
 		}
 		return answer

@@ -33,7 +33,7 @@ func (p plain) Decode(in Input) (Event, error) {
 		call := core.Request{Agent: "plain", Session: "s", CallID: get("id").Text(), Start: p.start,
 			AgentChecks: get("checks").Bool(), Operations: []core.Operation{shell}}
 		event := Event{Session: "s", Call: &call, Again: get("again").Bool(),
-			Can: Abilities{Ask: Asking(get("ask").Int()), Allow: get("allow").Bool()}}
+			Can: Abilities{Ask: Asking(get("ask").Int()), Allow: get("allow").Bool(), Unsandboxes: get("unsandboxes").Bool()}}
 		if p.stall != nil {
 			event.Record = Record{File: "record", Read: func(string, int64) ([]core.Outcome, int64) { p.stall(); return nil, 0 }}
 		}
@@ -117,6 +117,22 @@ func TestAnswersFitTheEvent(t *testing.T) {
 		{"echo x > ~/.leastgrant/config.json", able + `,"again":true`, "deny"},
 	} {
 		newRig(t).expect(call(c.command, c.event), c.want)
+	}
+}
+
+func TestOnlyAPersonsWordLiftsASandbox(t *testing.T) {
+	r := newRig(t)
+	_ = os.Mkdir(r.machine.StateDir, 0o700)
+	rules := `{"bundles": ["read", "edit", "build"], "rules": [{"effect": "allow", "match": "npm install"}]}`
+	if err := os.WriteFile(filepath.Join(r.machine.StateDir, "config.json"), []byte(rules), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for command, want := range map[string]string{
+		"npm install": "allow", "npm install | tail -3": "allow",
+		"pwd": "stand-aside", "go test": "stand-aside", "npm install && go test": "stand-aside",
+	} {
+		r.expect(call(command, able), "allow")
+		r.expect(call(command, able+`,"unsandboxes":true`), want)
 	}
 }
 
