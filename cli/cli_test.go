@@ -13,13 +13,14 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"leastgrant.example/leastgrant/adapters/claudecode"
+	"leastgrant.example/leastgrant/adapters/codex"
 	"leastgrant.example/leastgrant/cli"
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/core/config"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"leastgrant": cli.Main, "leastgrant-claudecode": claudecode.Main})
+	testscript.Main(m, map[string]func(){"leastgrant": cli.Main, "leastgrant-claudecode": claudecode.Main, "leastgrant-codex": codex.Main})
 }
 
 // Each script starts in the git project $WORK/project, with $WORK as its home.

@@ -9,7 +9,9 @@ require (
 	github.com/urfave/cli/v2 v2.27.7
 	golang.org/x/term v0.49.0
 	leastgrant.example/leastgrant/adapters/claudecode v0.0.0
+	leastgrant.example/leastgrant/adapters/codex v0.0.0
 	leastgrant.example/leastgrant/adapters/copilot v0.0.0
+	leastgrant.example/leastgrant/adapters/gemini v0.0.0
 	leastgrant.example/leastgrant/core v0.0.0
 )
 
@@ -52,7 +54,11 @@ replace leastgrant.example/leastgrant/core => ../core
 
 replace leastgrant.example/leastgrant/adapters/claudecode => ../adapters/claudecode
 
+replace leastgrant.example/leastgrant/adapters/codex => ../adapters/codex
+
 replace leastgrant.example/leastgrant/adapters/copilot => ../adapters/copilot
+
+replace leastgrant.example/leastgrant/adapters/gemini => ../adapters/gemini
 
 replace leastgrant.example/leastgrant/runner => ../runner
 

@@ -2,8 +2,10 @@ package conformance_test
 
 import (
 	"leastgrant.example/leastgrant/adapters/claudecode/claudecodetest"
+	"leastgrant.example/leastgrant/adapters/codex/codextest"
 	"leastgrant.example/leastgrant/adapters/copilot/copilottest"
 	"leastgrant.example/leastgrant/adapters/cursor/cursortest"
+	"leastgrant.example/leastgrant/adapters/gemini/geminitest"
 	"leastgrant.example/leastgrant/core/agent/agenttest"
 )
 
@@ -12,4 +14,6 @@ var agents = []*agenttest.Simulator{
 	claudecodetest.Simulator(),
 	copilottest.Simulator(),
 	cursortest.Simulator(),
+	codextest.Simulator(),
+	geminitest.Simulator(),
 }

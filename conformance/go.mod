@@ -5,7 +5,9 @@ go 1.26.0
 require (
 	golang.org/x/sys v0.50.0
 	leastgrant.example/leastgrant/adapters/claudecode v0.0.0
+	leastgrant.example/leastgrant/adapters/codex v0.0.0
 	leastgrant.example/leastgrant/adapters/copilot v0.0.0
+	leastgrant.example/leastgrant/adapters/gemini v0.0.0
 	leastgrant.example/leastgrant/core v0.0.0
 )
 
@@ -22,6 +24,10 @@ replace leastgrant.example/leastgrant/core => ../core
 
 replace leastgrant.example/leastgrant/adapters/claudecode => ../adapters/claudecode
 
+replace leastgrant.example/leastgrant/adapters/codex => ../adapters/codex
+
 replace leastgrant.example/leastgrant/adapters/copilot => ../adapters/copilot
+
+replace leastgrant.example/leastgrant/adapters/gemini => ../adapters/gemini
 
 replace leastgrant.example/leastgrant/adapters/cursor => ../adapters/cursor

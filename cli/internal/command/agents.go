@@ -4,8 +4,10 @@ import (
 	"strings"
 
 	"leastgrant.example/leastgrant/adapters/claudecode"
+	"leastgrant.example/leastgrant/adapters/codex"
 	"leastgrant.example/leastgrant/adapters/copilot"
 	"leastgrant.example/leastgrant/adapters/cursor"
+	"leastgrant.example/leastgrant/adapters/gemini"
 	"leastgrant.example/leastgrant/core/agent"
 )
 
@@ -15,6 +17,8 @@ func agents() []*agent.Agent {
 		claudecode.Agent(),
 		copilot.Agent(),
 		cursor.Agent(),
+		codex.Agent(),
+		gemini.Agent(),
 	}
 }
 

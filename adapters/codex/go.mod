@@ -1,0 +1,12 @@
+module leastgrant.example/leastgrant/adapters/codex
+
+go 1.26.0
+
+require leastgrant.example/leastgrant/core v0.0.0
+
+require (
+	github.com/tdewolff/parse/v2 v2.25.0 // indirect
+	mvdan.cc/sh/v3 v3.14.1 // indirect
+)
+
+replace leastgrant.example/leastgrant/core => ../../core

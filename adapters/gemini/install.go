@@ -1,0 +1,138 @@
+package gemini
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"leastgrant.example/leastgrant/core"
+	"leastgrant.example/leastgrant/core/agent"
+	"leastgrant.example/leastgrant/core/hook"
+	"leastgrant.example/leastgrant/core/jsondoc"
+)
+
+// hookName is what Gemini lists the hook as, and switches it off by.
+const hookName = "leastgrant"
+
+// Agent describes Gemini CLI to the command line.
+func Agent() *agent.Agent {
+	return &agent.Agent{
+		Name: name, Title: "Gemini CLI", Binary: "leastgrant-gemini", Main: Main, Folder: folder,
+		Can: abilities(), ProvesHuman: true,
+		Hooks: agent.Hooks{Files: settingsFiles, Entries: entries, Shell: agent.PlatformShell()},
+		Notes: notes, Probe: probe, Hear: hear, Inspect: inspect,
+		Transcripts: transcripts, History: history, Conversation: conversation,
+	}
+}
+
+func folder(home string) string {
+	if dir := os.Getenv("GEMINI_CLI_HOME"); filepath.IsAbs(dir) {
+		home = dir
+	}
+	return filepath.Join(home, ".gemini")
+}
+
+func settingsFiles(place agent.Place) []string {
+	if place.Project == "" {
+		return []string{filepath.Join(folder(place.Home), "settings.json")}
+	}
+	return []string{filepath.Join(place.Project, ".gemini", "settings.json")}
+}
+
+func entries(setup agent.Setup) []agent.Entry {
+	var entries []agent.Entry
+	for _, event := range [...]string{"BeforeTool", "Notification", "AfterTool", "SessionEnd"} {
+		line := agent.CommandLine(setup.Program)
+		switch {
+		case setup.FailClosed && event == "BeforeTool":
+			line = agent.OrAnswer(line, adapter{}.Encode(hook.Input{}, hook.Answer{Response: core.RespondDeny, Message: agent.CouldNotRun}))
+		case runtime.GOOS == "windows":
+			line += "; exit 0"
+		default:
+			line += " || true"
+		}
+		entries = append(entries, agent.Entry{Event: event, JSON: fmt.Sprintf(
+			`{"hooks": [{"type": "command", "name": %q, "command": %s, "timeout": %d}]}`, hookName, agent.Quote(line), hook.TimeoutSeconds*1000)})
+	}
+	return entries
+}
+
+func notes(setup agent.Setup) []string {
+	notes := []string{
+		"Gemini CLI cannot safely ask on LeastGrant's behalf, so a risky call is blocked until you run leastgrant approve.",
+		"So is a program that LeastGrant cannot read. Give it a rule with leastgrant allow, or choose leastgrant posture autopilot.",
+		"No hook can remove Gemini's own prompts, and none runs in a folder that you have not trusted.",
+		"If the hook cannot run, Gemini goes ahead without it; --fail-closed blocks the call instead.",
+	}
+	if setup.FailClosed {
+		notes[3] = "If the hook is missing or crashes, Gemini blocks the call, so uninstall it before you remove the program."
+	}
+	if setup.Project != "" {
+		notes = append(notes, "Gemini reads this file only when started at the top of the project. It now names a path on this machine, so do not commit that.")
+	}
+	return notes
+}
+
+func probe(dir, command string) (event string, payload []byte) {
+	return "BeforeTool", fmt.Appendf(nil, `{%q:true,"hook_event_name":"BeforeTool","session_id":"probe","cwd":%s,`+
+		`"tool_name":"run_shell_command","tool_input":{"command":%s}}`, hook.ProbeKey, agent.Quote(dir), agent.Quote(command))
+}
+
+func hear(stdout []byte) core.Response {
+	answer, _ := jsondoc.Parse(stdout)
+	if response := core.Response(answer.Get("decision").Text()); response == core.RespondDeny || response == core.RespondAsk {
+		return response
+	}
+	return core.StandAside
+}
+
+func inspect(place agent.Place) []agent.Finding {
+	files := []string{systemSettings()}
+	for _, scope := range place.Scopes() {
+		files = append(files, settingsFiles(scope)...)
+	}
+	findings := agent.SwitchedOff(files, false, "hooksConfig", "enabled")
+	for _, file := range files {
+		settings, _ := agent.ReadSettings(file)
+		if slices.ContainsFunc(slices.Collect(settings.Get("hooksConfig", "disabled").Items()), func(v jsondoc.Value) bool { return v.Text() == hookName }) {
+			findings = append(findings, agent.Finding{Code: "hook-disabled", Fault: true,
+				Problem: "hooksConfig.disabled in " + file + " switches the hook off", Remedy: `remove "` + hookName + `" from that list`})
+		}
+	}
+	if place.Project != "" && distrusts(place) {
+		findings = append(findings, agent.Finding{Code: "folder-untrusted", Fault: true,
+			Problem: "Gemini CLI runs no hook in " + place.Project + ", which you have marked as untrusted",
+			Remedy:  "do not use it there, or trust the folder with /permissions"})
+	}
+	return findings
+}
+
+// distrusts applies the rule for the nearest folder. About one with no rule,
+// Gemini asks before it starts.
+func distrusts(place agent.Place) bool {
+	rules, _ := agent.ReadSettings(filepath.Join(folder(place.Home), "trustedFolders.json"))
+	nearest, level := "", ""
+	for dir, rule := range rules.Members() {
+		covers := dir
+		if rule.Text() == "TRUST_PARENT" {
+			covers = filepath.Dir(dir)
+		}
+		if rest, err := filepath.Rel(covers, place.Project); err == nil && filepath.IsLocal(rest) && len(dir) > len(nearest) {
+			nearest, level = dir, rule.Text()
+		}
+	}
+	return level == "DO_NOT_TRUST"
+}
+
+// systemSettings returns the file in which an administrator overrides the others.
+func systemSettings() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "/Library/Application Support/GeminiCli/settings.json"
+	case "windows":
+		return `C:\ProgramData\gemini-cli\settings.json`
+	}
+	return "/etc/gemini-cli/settings.json"
+}
