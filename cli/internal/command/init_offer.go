@@ -43,7 +43,7 @@ func (in *invocation) showSurvey(s *setup) {
 		in.showGroups(s.History.Riskiest(), func(g *history.Group) {
 			what := g.Lead.Note
 			if !g.Lead.Understood {
-				what = g.Reason.Text() // the note then says only what could not be read
+				what = strings.TrimPrefix(g.Reason.Text(), "this ") // the note then says only what could not be read
 			}
 			in.remark("%s (%s)", what, in.whenAndWhere(g))
 		})
