@@ -32,15 +32,27 @@ func (r *run) classify(event *Event, v *core.Verdict, c *core.Circumstances) {
 		if r.watchdog != nil {
 			r.watchdog.Reset(time.Until(r.began.Add(classifierPatience)))
 		}
-		// A record that cannot be read leaves the model with no sign of intent.
-		messages, _ := event.Conversation()
 		client := consult.Client{Machine: c.Machine, Settings: c.Config.ClassifierSettings}
-		reply = client.Ask(consult.Query{Task: consult.Classify, Deadline: r.began.Add(consult.Budget), Call: *event.Call, Messages: messages})
+		query := consult.Query{Task: consult.Classify, Deadline: r.began.Add(consult.Budget), Call: *event.Call}
+		if client.Model() != "" {
+			query.Messages = awaitMessages(event)
+		}
+		reply = client.Ask(query)
 	default:
 		return
 	}
 	if !event.Again || reply.Outcome == consult.Allowed || reply.Outcome == consult.Approved {
 		reply.Amend(v)
+	}
+}
+
+// awaitMessages allows for agents that write their record a tenth of a second
+// late. One that cannot be read leaves the model with no sign of intent.
+func awaitMessages(event *Event) []consult.Message {
+	for giveUp := time.Now().Add(500 * time.Millisecond); ; time.Sleep(50 * time.Millisecond) {
+		if messages, _ := event.Conversation(); len(messages) > 0 || time.Now().After(giveUp) {
+			return messages
+		}
 	}
 }
 
