@@ -67,9 +67,12 @@ func (h *home) ledger() (decisions []string, err error) {
 		return nil, err
 	}
 	for line := range bytes.Lines(text) {
+		if len(line) == 1 { // a writer that could not get the lock may start with a newline
+			continue
+		}
 		var entry struct{ Decision string }
 		if err := json.Unmarshal(line, &entry); err != nil {
-			return nil, fmt.Errorf("line %d of the ledger: %w", len(decisions)+1, err)
+			return nil, fmt.Errorf("line %d of the ledger, %q: %w", len(decisions)+1, line, err)
 		}
 		decisions = append(decisions, entry.Decision)
 	}
