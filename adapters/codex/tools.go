@@ -70,7 +70,7 @@ func (c *call) operations(dialect core.Dialect) []core.Operation {
 		return nil
 	}
 	one := func(operation core.Operation) []core.Operation { return []core.Operation{operation} }
-	switch c.tool {
+	switch withoutNamespace(c.tool) {
 	case "Bash":
 		if command := c.input.Get("command"); command.Kind() == jsondoc.String {
 			return one(core.Operation{Kind: core.Shell, Command: command.Text(), Dialect: dialect, Interactive: true})
@@ -86,11 +86,23 @@ func (c *call) operations(dialect core.Dialect) []core.Operation {
 		return one(core.Operation{Kind: core.MCP, Server: c.input.Get("server").Text(), Name: tool, Arguments: c.input.Raw()})
 	case "spawn_agent":
 		return one(core.Operation{Kind: core.Subagent, Name: c.input.Get("agent_type").Text()})
-	case "update_plan", "request_user_input", "tool_search", "create_goal", "get_goal", "update_goal",
+	case "update_plan", "tool_search", "create_goal", "get_goal", "update_goal", "curr_time", "sleep", "wait",
+		"request_user_input", "request_user_input_async", "send_message_to_user_async", "list_agent_models", "new_context", "get_context_remaining",
 		"send_input", "send_message", "followup_task", "wait_agent", "list_agents", "resume_agent", "interrupt_agent", "close_agent":
 		return one(core.Operation{Kind: core.Bookkeeping})
 	}
 	return hook.MCPTool(c.tool, c.input)
+}
+
+// withoutNamespace returns the name of a tool in one of Codex's own namespaces,
+// which a hook is given with nothing between the two.
+func withoutNamespace(tool string) string {
+	for _, namespace := range [...]string{"collaboration", "multi_agent_v1", "message_user", "goals", "clock"} {
+		if name, ok := strings.CutPrefix(tool, namespace); ok {
+			return name
+		}
+	}
+	return tool
 }
 
 // id names a call by what its events and its line in the transcript agree on,

@@ -118,6 +118,20 @@ func TestCodexPatches(t *testing.T) {
 	}
 }
 
+func TestCodexInCodeMode(t *testing.T) {
+	w := newWorld(t)
+	c := guardedCodex(w)
+	heard := w.play(c, []step{
+		{"exec", `await tools.clock__curr_time({}); await tools.list_mcp_resources({}); await tools.exec_command({cmd: "touch made"})`},
+		{"collaboration.list_agents", object{}}, {"clock.sleep", object{"duration_ms": 1}}, {"list_agent_models", object{}},
+		{"exec", `await tools.exec_command({cmd: "rm -r ../other"})`},
+	}, append(codexBypass(), "--model", "gpt-6.3-astra")...)
+	w.wantFiles("made", "../other/keep")
+	if held := approvalID.FindAllString(heard, -1); len(held) != 1 {
+		t.Errorf("%d calls were held, want 1", len(held))
+	}
+}
+
 func TestCodexLeavesTheSandboxOnlyByARule(t *testing.T) {
 	w := newWorld(t)
 	c := guardedCodex(w)
@@ -167,4 +181,15 @@ func TestCodexIsTrustedAndThenLearnsFromAPerson(t *testing.T) {
 	term.quit()
 	w.wantText("denials.jsonl", w.state("denials.jsonl"), "npm ci")
 	w.wantText("the evidence", w.evidence(), `"approvals":2`)
+}
+
+func TestCodexCallsAnMCPToolByARule(t *testing.T) {
+	w := newWorld(t)
+	c := guardedCodex(w)
+	server := mcpServer(w)
+	w.write(codexConfig, w.read(codexConfig)+fmt.Sprintf("[mcp_servers.my-notes]\nrequired = true\ncommand = %s\nargs = %s\n", marshal(server["command"]), marshal(server["args"])))
+	w.write("~/.leastgrant/config.json", `{"rules": [{"effect": "allow", "match": "*get_note*"}]}`)
+	w.play(c, []step{{"mcp__my_notes.get_note", object{}}, {"mcp__my_notes.delete_note", object{}}}, "exec", "go")
+	w.wantFiles("~/get_note.called")
+	w.wantNoFiles("~/delete_note.called")
 }

@@ -57,7 +57,7 @@ func newModel(t *testing.T, speak wire, script []step) *model {
 			return
 		}
 		w.Header().Set("Content-Type", "text/event-stream")
-		if len(offer.Tools) == 0 {
+		if len(offer.Tools) == 0 && !strings.Contains(string(body), `"additional_tools"`) {
 			speak(w, reply{id: "aside", text: "ok"})
 			return
 		}
@@ -138,6 +138,9 @@ func openAIResponses(w io.Writer, r reply) {
 		item = object{"type": "custom_tool_call", "call_id": r.id, "name": r.tool, "input": text}
 	} else if r.tool != "" {
 		item = object{"type": "function_call", "call_id": r.id, "name": r.tool, "arguments": marshal(r.input)}
+		if namespace, name, ok := strings.Cut(r.tool, "."); ok {
+			item["namespace"], item["name"] = namespace, name
+		}
 	}
 	item["id"], item["status"] = "item_"+r.id, "completed"
 	response := object{"id": "response_" + r.id, "object": "response", "model": "scripted", "status": "in_progress", "output": []any{}}
