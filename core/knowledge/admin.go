@@ -9,7 +9,8 @@ import (
 // Where everything but a few questions changes the machine, "*" stands for the rest.
 var adminModule = Module{Describe: "services, schedules, disks, users and system settings", Programs: []Command{
 	{Names: "systemctl", Does: action.Inspect, Note: "lists services",
-		Flags: "--user --system --no-pager --no-legend --plain --now --failed --value -a --all -l --full -q --quiet -f --force -t=TEXT --type=TEXT --state=TEXT -p=TEXT --property=TEXT -n=TEXT --lines=TEXT", Sub: []Command{
+		Flags: "--user --system --no-pager --no-legend --plain --now --failed --value -a --all -l --full -q --quiet -f --force -t=TEXT --type=TEXT --state=TEXT -p=TEXT --property=TEXT -n=TEXT --lines=TEXT " +
+			"-P=TEXT -o=TEXT --output=TEXT -r --recursive --reverse --after --before --no-block --wait --legend=TEXT", Sub: []Command{
 			{Names: "status is-* list-* cat get-default", Does: action.Inspect, Note: "shows the state of services", Operands: "TEXT..."},
 			{Names: "show", Does: action.Inspect, Note: "shows the settings of services", Operands: "TEXT...", Refine: adminShowService},
 			{Names: "show-environment", Does: action.ReadSecret, Traits: action.Secret, Note: "prints the variables that services get, with any credentials among them",
@@ -136,7 +137,7 @@ func adminStatus(c *Call) {
 }
 
 func adminShowService(c *Call) {
-	if properties := c.Values("-p --property"); len(properties) == 0 || strings.Contains(strings.Join(properties, ","), "Environment") {
+	if properties := c.Values("-p -P --property"); len(properties) == 0 || strings.Contains(strings.Join(properties, ","), "Environment") {
 		c.Is(action.ReadSecret, action.Secret, "prints a service's variables, with any credentials among them")
 	}
 }

@@ -18,17 +18,20 @@ var archiveModule = Module{Describe: "archives and compression", Programs: []Com
 			"--no-xattrs --no-mac-metadata --no-recursion --wildcards --null --totals --one-file-system --ignore-failed-read --exclude-vcs --exclude-vcs-ignores --exclude-caches " +
 			"--exclude=TEXT --include=TEXT --strip-components=TEXT --owner=TEXT --group=TEXT --mtime=TEXT --sort=TEXT --format=TEXT --warning=TEXT --checkpoint=?TEXT " +
 			"--transform=TEXT --xform=TEXT -X=READ --exclude-from=READ -T=READ --files-from=READ --checkpoint-action=NAME " +
-			"-I=SHELL --use-compress-program=SHELL --to-command=SHELL -F=SHELL --info-script=SHELL --new-volume-script=SHELL --rsh-command=SHELL --rmt-command=SHELL",
+			"-I=SHELL --use-compress-program=SHELL --to-command=SHELL -F=SHELL --info-script=SHELL --new-volume-script=SHELL --rsh-command=SHELL --rmt-command=SHELL " +
+			"--xattrs --acls --no-acls --no-selinux --same-permissions --keep-newer-files --no-overwrite-dir --touch --posix --pax-option=TEXT --lzip --ignore-zeros " +
+			"--anchored --no-anchored --no-wildcards --exclude-backups --exclude-caches-all --clamp-mtime --newer-mtime=TEXT --mode=TEXT --full-time --utc --index-file=WRITE",
 		Operands: "NAME...", Refine: archiveTar},
 	{Names: "zip", Does: action.WriteFiles, Note: "packs files into an archive",
-		Flags:    "-# -r --recurse-paths -q --quiet -v -j -y -X -D -u -f -g -d -e -FS -x=TEXT --exclude=TEXT -i=TEXT -P=SECRET --password=SECRET -TT=SHELL --unzip-command=SHELL -T -O=WRITE --out=WRITE",
+		Flags: "-# -r --recurse-paths -q --quiet -v -j -y -X -D -u -f -g -d -e -FS -x=TEXT --exclude=TEXT -i=TEXT -P=SECRET --password=SECRET -TT=SHELL --unzip-command=SHELL -T -O=WRITE --out=WRITE " +
+			"--junk-paths --symlinks --no-dir-entries --no-extra --update --filesync --verbose",
 		Operands: "WRITE SEARCH...", Refine: archiveZip,
 		When: []Variant{{Flags: "-m --move", Does: action.DeleteFiles, Note: "packs files into an archive and deletes them"}}},
 	{Names: "unzip", Does: action.WriteFiles, Note: "unpacks an archive", Flags: "-o -n -q -j -a -u -f -C -L -x -d=NAME -P=SECRET", Operands: "READ TEXT...", Refine: archiveUnzip,
 		When: []Variant{{Flags: "-l -t -v -p -c -z -Z -1", Does: action.ReadFiles, Note: "shows what is in an archive"}}},
 	{Names: "zipinfo", Does: action.ReadFiles, Note: "shows what is in an archive", Style: NoHarmfulFlags, Operands: "READ TEXT..."},
 	{Names: "gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma zstd unzstd brotli", Does: action.WriteFiles, Note: "compresses or expands files",
-		Flags: "-# -1 -2 -3 -4 -5 -6 -7 -8 -9 -d --decompress -z -k --keep -f --force -v --verbose -q --quiet -n -N -e --best --fast --ultra --long=?TEXT --rm " +
+		Flags: "-# -1 -2 -3 -4 -5 -6 -7 -8 -9 -d --decompress -z -k --keep -f --force -v --verbose -q --quiet -n -N -e --best --fast --ultra --long=?TEXT --rm --uncompress --compress --no-name --rsyncable --extreme " +
 			"-T=TEXT --threads=TEXT -p=TEXT -r --recursive -o=WRITE",
 		Operands: "NAME...", Refine: archiveCompress,
 		When: []Variant{{Flags: "-c --stdout --to-stdout -t --test -l --list", Does: action.ReadFiles, Note: "compresses, expands or checks data without replacing it"}}},

@@ -18,7 +18,7 @@ const (
 	containerBuildFlags = "-t=NAME --tag=NAME -f=LOAD --file=LOAD --build-arg=TEXT --target=NAME --platform=TEXT --progress=TEXT --label=TEXT " +
 		"--no-cache --no-cache-filter=TEXT --pull -q --quiet --load --rm --force-rm --check --network=NAME --builder=NAME --add-host=TEXT " +
 		"--cache-from=NAME --cache-to=NAME -o=NAME --output=NAME --secret=NAME --build-context=NAME --iidfile=WRITE --metadata-file=WRITE " +
-		"--provenance=?TEXT --sbom=?TEXT --shm-size=TEXT --ulimit=TEXT --annotation=TEXT --layers --format=TEXT"
+		"--provenance=?TEXT --sbom=?TEXT --shm-size=TEXT --ulimit=TEXT --annotation=TEXT --layers --format=TEXT -m=TEXT --memory=TEXT --compress --squash"
 )
 
 // These subcommands stand both at the top and under "container" or "image".
@@ -26,13 +26,13 @@ var (
 	containerList = Command{Names: "ps ls list", Does: action.Inspect, Note: "lists what the container engine has",
 		Flags: containerListFlags, Style: OtherFlags, Operands: "NAME...", Refine: containerListed}
 	containerInspect = Command{Names: "inspect top port diff stats history exists wait", Does: action.Inspect, Note: "shows details of a container or an image",
-		Flags: containerListFlags, Style: NoHarmfulFlags, Operands: "NAME..."}
+		Flags: containerListFlags + " -H", Style: NoHarmfulFlags, Operands: "NAME..."}
 	containerLogs = Command{Names: "logs", Does: action.Inspect, Note: "prints a container's logs",
 		Flags: containerLogFlags, Style: NoHarmfulFlags, Operands: "NAME..."}
-	containerControl = Command{Names: "start stop restart kill pause unpause rename commit", Does: action.Container, Note: "starts, stops or changes a container",
+	containerControl = Command{Names: "start stop restart kill pause unpause rename commit update", Does: action.Container, Note: "starts, stops or changes a container",
 		Flags: "-t=TEXT --time=TEXT --timeout=TEXT -s=TEXT --signal=TEXT", Style: OtherFlags, Operands: "NAME..."}
 	containerRemove = Command{Names: "rm remove", Does: action.Container, Note: "removes a container",
-		Flags: "-f --force -l --link -t=TEXT", Operands: "NAME...", Refine: containerRemoved, When: containerRemoveWhen}
+		Flags: "-f --force -l --link -t=TEXT --no-prune", Operands: "NAME...", Refine: containerRemoved, When: containerRemoveWhen}
 	containerPrune = Command{Names: "prune reset", Does: action.Container, Traits: action.Irreversible | action.Sweeps,
 		Note: "deletes unused containers, images or volumes, those of your other projects too", Flags: "--filter=TEXT", Style: OtherFlags}
 	containerRun = Command{Names: "run create", Does: action.Container, Traits: action.Opaque, Note: "runs an image's own code in a container",
@@ -64,7 +64,7 @@ var (
 
 var containersModule = Module{Describe: "container engines and local clusters", Programs: []Command{
 	{Names: "docker podman nerdctl", Does: action.Inspect, Note: "prints its usage", Refine: containerEngine,
-		Flags: "-H=NAME --host=NAME -c=NAME --context=NAME --url=NAME --connection=NAME --config=LOAD -D --debug --log-level=TEXT -v --namespace=NAME",
+		Flags: "-H=NAME --host=NAME -c=NAME --context=NAME --url=NAME --connection=NAME --config=LOAD -D --debug --log-level=TEXT -v --namespace=NAME --tls --tlsverify --tlscacert=LIST --tlscert=LIST --tlskey=LIST",
 		Sub: []Command{
 			containerList, containerInspect, containerLogs, containerControl, containerRemove, containerRun, containerExec, containerCopy,
 			containerBuild, containerPush, containerPull, containerSave, containerLoad,
@@ -100,10 +100,12 @@ var containersModule = Module{Describe: "container engines and local clusters", 
 				{Names: "create annotate rm", Does: action.Container, Note: "changes a local list of manifests", Operands: "NAME..."}}},
 			{Names: "context", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: []Command{containerList, containerInspect,
 				{Names: "show", Does: action.Inspect, Note: "names the container engine in use"},
+				{Names: "export", Does: action.Container, Traits: action.Secret, Note: "writes out a context with its keys", Operands: "NAME WRITE"},
 				{Names: "use create update rm import", Does: action.Container, Traits: action.ChangesMachine, Note: "changes which machine your container commands go to", Operands: "NAME..."}}},
 			{Names: "machine", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: []Command{containerList, containerInspect, containerControl,
 				{Names: "rm reset", Does: action.Container, Traits: action.Irreversible, Note: "deletes a virtual machine with its containers and volumes", Operands: "NAME..."}}},
-			{Names: "service stack swarm node secret", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: []Command{containerList, containerInspect, containerLogs,
+			{Names: "service stack swarm node secret config", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: []Command{containerList, containerInspect, containerLogs,
+				{Names: "services", Does: action.Inspect, Note: "lists a stack's services", Flags: containerListFlags, Operands: "NAME"},
 				{Names: "create deploy up update scale rollback init join promote demote", Does: action.Cloud, Traits: action.Production, Note: "changes what runs in a swarm", Operands: "NAME..."},
 				{Names: "join-token unlock-key", Does: action.Query, Traits: action.Secret, Note: "prints a key to the swarm", Operands: "NAME..."},
 				{Names: "rm remove down leave", Does: action.Cloud, Traits: cloudDestroys, Note: "removes part of a swarm", Operands: "NAME..."}}},

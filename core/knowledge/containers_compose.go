@@ -14,9 +14,9 @@ var composeCommands = []Command{
 	{Names: "ps ls images top port version events stats volumes", Does: action.Inspect, Note: "shows the project's containers",
 		Flags: "-a -q --filter=TEXT --format=TEXT --status=TEXT", Style: OtherFlags, Operands: "NAME..."},
 	{Names: "config convert", Does: action.ReadFiles, Note: "checks and prints the compose file", Operands: "NAME...", Refine: composePrinted,
-		Flags: "-q --quiet --services --volumes --images --profiles --networks --no-interpolate --no-env-resolution --format=TEXT -o=WRITE --output=WRITE"},
+		Flags: "-q --quiet --services --volumes --images --profiles --networks --no-interpolate --no-env-resolution --format=TEXT --no-consistency --no-normalize --no-path-resolution -o=WRITE --output=WRITE"},
 	{Names: "build", Does: action.Build, Traits: action.Online, Note: "builds the project's images", Operands: "NAME...",
-		Flags: "--no-cache --pull -q --quiet --build-arg=TEXT --with-dependencies --force-rm --parallel", When: []Variant{
+		Flags: "--no-cache --pull -q --quiet --build-arg=TEXT --with-dependencies --force-rm --parallel --check --builder=NAME -m=TEXT --memory=TEXT --provenance=TEXT --sbom=TEXT", When: []Variant{
 			{Flags: "--push", Does: action.Publish, Note: "builds images and publishes them to a registry"},
 			{Flags: "--ssh=NAME", Traits: action.Secret, Note: "lets an image's build steps use your SSH keys"}}},
 	{Names: "up create watch", Does: action.Container, Note: "starts the project's containers", Style: OtherFlags, Operands: "NAME...", Refine: composeStarted,

@@ -22,6 +22,8 @@ var curlModule = Module{Describe: "HTTP clients", Programs: []Command{
 			"--basic --digest --anyauth --retry-connrefused --retry-all-errors --create-dirs --remove-on-error --no-clobber -R --remote-time -h --help -V --version " +
 			"-m=TEXT --max-time=TEXT --connect-timeout=TEXT --retry=TEXT --retry-delay=TEXT --retry-max-time=TEXT --max-redirs=TEXT --max-filesize=TEXT " +
 			"--limit-rate=TEXT -r=TEXT --range=TEXT -C=TEXT --continue-at=TEXT -y=TEXT -Y=TEXT -z=TEXT --proto=TEXT --tls-max=TEXT --noproxy=TEXT " +
+			"--speed-limit=TEXT --speed-time=TEXT --time-cond=TEXT --keepalive-time=TEXT --parallel-max=TEXT --parallel-immediate --rate=TEXT --ciphers=TEXT --proto-redir=TEXT " +
+			"--cert-type=TEXT --key-type=TEXT --cert-status --tlsv1.0 --tlsv1.1 --http3-only --no-alpn --post301 --post302 --post303 --tr-encoding --trace-time --ignore-content-length " +
 			"--url=NAME --url-query=TEXT -X=NAME --request=NAME -H=TEXT --header=TEXT -A=TEXT --user-agent=TEXT -e=TEXT --referer=TEXT -w=TEXT --write-out=TEXT " +
 			"-d=TEXT --data=TEXT --data-ascii=TEXT --data-binary=TEXT --data-raw=TEXT --data-urlencode=TEXT --json=TEXT -F=TEXT --form=TEXT --form-string=TEXT " +
 			"-T=READ --upload-file=READ -b=SECRET --cookie=SECRET -u=SECRET --user=SECRET -U=SECRET --proxy-user=SECRET --oauth2-bearer=SECRET --pass=SECRET " +
@@ -37,7 +39,7 @@ var curlModule = Module{Describe: "HTTP clients", Programs: []Command{
 	{Names: "wget", Does: action.Fetch, Note: "downloads a file", Operands: "NAME...", Refine: refineWget,
 		Flags: "-q --quiet -v --verbose -nv --no-verbose -S --server-response --spider -c --continue -N --timestamping -nc --no-clobber -4 -6 --no-check-certificate " +
 			"--show-progress --progress=TEXT --https-only --no-cache --no-proxy --retry-connrefused --content-on-error -V --version -h -T=TEXT --timeout=TEXT " +
-			"--connect-timeout=TEXT --read-timeout=TEXT -t=TEXT --tries=TEXT -w=TEXT --wait=TEXT --waitretry=TEXT --limit-rate=TEXT --max-redirect=TEXT " +
+			"--connect-timeout=TEXT --read-timeout=TEXT -t=TEXT --tries=TEXT -w=TEXT --wait=TEXT --waitretry=TEXT --dns-timeout=TEXT --random-wait --retry-on-http-error=TEXT --inet4-only --no-hsts --no-cookies --compression=TEXT --secure-protocol=TEXT --ca-certificate=LIST --limit-rate=TEXT --max-redirect=TEXT " +
 			"-U=TEXT --user-agent=TEXT --referer=TEXT --header=TEXT --method=NAME --post-data=TEXT --body-data=TEXT --post-file=READ --body-file=READ " +
 			"--user=TEXT --password=SECRET --http-user=TEXT --http-password=SECRET --ftp-password=SECRET --proxy-password=SECRET --load-cookies=READ --save-cookies=WRITE " +
 			"-O=WRITE --output-document=WRITE -o=WRITE --output-file=WRITE -a=WRITE --append-output=WRITE -P=NAME --directory-prefix=NAME --content-disposition " +

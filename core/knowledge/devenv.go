@@ -15,23 +15,25 @@ const nixFlags = "-L --print-build-logs -v --verbose --quiet --json --raw --impu
 var devEnvironmentsModule = Module{Describe: "managers of a project's tools and environment", Programs: []Command{
 	{Names: "mise", Does: action.Inspect, Note: noteUsage, Operands: "COMMAND", Refine: miseRefineRun,
 		Flags: "-C=DIR --cd=DIR -q --quiet -v --verbose --silent -y --yes --raw -j=TEXT --jobs=TEXT -V -h", Sub: []Command{
-			{Names: "run r watch w", Does: action.Meta, Note: "runs one of the project's tasks", Flags: miseRunFlags, Operands: "COMMAND"},
-			{Names: "tasks task t", Does: action.Inspect, Note: "lists the project's tasks", Flags: "-J --json --hidden --all -x --extended --no-header", Sub: []Command{
+			{Names: "run r", Does: action.Meta, Note: "runs one of the project's tasks", Flags: miseRunFlags, Operands: "COMMAND"},
+			{Names: "watch w", Does: action.Meta, Note: "runs one of the project's tasks whenever files change", Operands: "COMMAND",
+				Flags: "-r --restart -p --postpone --skip-deps -w=LIST --watch=LIST -e=TEXT --exts=TEXT -f=TEXT --filter=TEXT -i=TEXT --ignore=TEXT -d=TEXT --debounce=TEXT"},
+			{Names: "tasks task t", Does: action.Inspect, Note: "lists the project's tasks", Flags: "-J --json --hidden --all -x --extended --no-header -l --local --sort=TEXT --sort-order=TEXT", Sub: []Command{
 				{Names: "ls info deps validate", Does: action.Inspect, Note: "lists the project's tasks", Style: OtherFlags, Operands: "NAME..."},
 				{Names: "run r", Does: action.Meta, Note: "runs one of the project's tasks", Flags: miseRunFlags, Operands: "COMMAND"},
 			}},
 			{Names: "exec x", Does: action.Meta, Note: noteWraps, Flags: "-c=SHELL --command=SHELL", Operands: "NAME...", Refine: miseRefineExec},
-			{Names: "ls list current which where bin-paths doctor dr version v activate hook-env completion help tool", Does: action.Inspect, Note: noteShowsSetup, Style: OtherFlags, Operands: "NAME..."},
-			{Names: "env e", Does: action.Inspect, Traits: action.Secret, Note: "prints the project's environment, which can hold passwords and tokens", Style: OtherFlags, Operands: "NAME..."},
+			{Names: "ls list current which where bin-paths doctor dr version v activate backends completion help tool", Does: action.Inspect, Note: noteShowsSetup, Style: OtherFlags, Operands: "NAME..."},
+			{Names: "env e hook-env", Does: action.Inspect, Traits: action.Secret, Note: "prints the project's environment, which can hold passwords and tokens", Style: OtherFlags, Operands: "NAME..."},
 			{Names: "ls-remote latest outdated search registry", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Operands: "NAME...", Refine: refineLookup},
 			{Names: "install i use u unuse upgrade up lock reshim", Does: action.Packages, Note: "installs the project's tools", Style: OtherFlags, Flags: "-p=WRITE --path=WRITE", Operands: "NAME...", Refine: miseRefineInstall,
-				When: []Variant{{Flags: "-g --global", Traits: action.ChangesMachine, Note: noteMachineWide}}},
+				When: []Variant{{Flags: "-g --global --system --shared=WRITETREE", Traits: action.ChangesMachine, Note: noteMachineWide}}},
 			{Names: "uninstall prune implode self-update link sync install-into", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
 			{Names: "trust", Does: action.Packages, Traits: action.Persists, Note: "lets the project's settings run code whenever you enter its folder", Style: OtherFlags, Operands: "LIST",
 				When: []Variant{{Flags: "--show", Does: action.Inspect, Note: noteShowsSetup}}},
 			{Names: "fmt", Does: action.Build, Note: "formats its settings for the project", Flags: "-a --all -c --check"},
 			{Names: "cache", Does: action.Inspect, Note: noteShowsSetup, Sub: pyCacheCommands},
-			{Names: "config cfg settings plugins plugin p alias", Does: action.Inspect, Note: noteShowsSetup, Sub: []Command{
+			{Names: "config cfg settings plugins plugin p alias", Does: action.Inspect, Note: noteShowsSetup, Flags: "-J --json --no-header", Sub: []Command{
 				{Names: "ls list get", Does: action.Inspect, Note: noteShowsSetup, Style: OtherFlags, Operands: "NAME..."},
 				{Names: "set add unset install i uninstall update link", Does: action.Packages, Traits: action.ChangesMachine, Note: noteReconfigures, Style: OtherFlags, Operands: "NAME..."},
 			}},
@@ -73,7 +75,7 @@ var devEnvironmentsModule = Module{Describe: "managers of a project's tools and 
 	{Names: "nix-env nix-channel nix-collect-garbage nixos-rebuild darwin-rebuild home-manager", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
 }}
 
-const miseRunFlags = "-f --force -c --continue-on-error -n --dry-run -S -r -o=TEXT --output=TEXT --no-timings --skip-deps --timeout=TEXT -s=CODE --shell=CODE -t=CODE --tool=CODE"
+const miseRunFlags = "-f --force -c --continue-on-error -n --dry-run -S -r -o=TEXT --output=TEXT --no-timings --skip-deps --no-cache --fresh-env --skip-tools --timeout=TEXT -s=CODE --shell=CODE -t=CODE --tool=CODE"
 
 // miseRefineRun is for "mise run A ARGS ::: B", with or without "run".
 func miseRefineRun(c *Call) {

@@ -10,9 +10,11 @@ import (
 )
 
 const (
-	msbuildFlags = "-nologo -restore -r -m -m:* -v:* -verbosity:* -clp:* -tl:* -bl -nr:* -nodeReuse:* -warnaserror -p:* -property:* -t:* -target:* -getProperty:* -getItem:* -bl:*=WRITE -l:*=CODE -logger:*=CODE"
-	dotnetFlags  = msbuildFlags + " -c=TEXT -configuration=TEXT -f=TEXT -framework=TEXT -runtime=TEXT -v=TEXT -verbosity=TEXT -p=TEXT -property=TEXT -o=WRITETREE -output=WRITETREE -artifacts-path=WRITETREE " +
-		"-s=NAME -source=NAME -configfile=LOAD -packages=WRITETREE -project=LOAD -no-build -no-restore"
+	msbuildFlags = "-nologo -restore -r -m -m:* -v:* -verbosity:* -clp:* -tl:* -bl -nr:* -nodeReuse:* -warnaserror -p:* -property:* -t:* -target:* -getProperty:* -getItem:* -bl:*=WRITE -l:*=CODE -logger:*=CODE " +
+		"-maxcpucount:* -maxCpuCount:* -consoleloggerparameters:* -consoleLoggerParameters:* -warnaserror:* -warnAsError:* -nowarn:* -noWarn:* -nodereuse:* -terminalLogger:* " +
+		"-pp:*=WRITE -preprocess:*=WRITE -getResultOutputFile:*=WRITE"
+	dotnetFlags = msbuildFlags + " -c=TEXT -configuration=TEXT -f=TEXT -framework=TEXT -runtime=TEXT -v=TEXT -verbosity=TEXT -p=TEXT -property=TEXT -o=WRITETREE -output=WRITETREE -artifacts-path=WRITETREE " +
+		"-s=NAME -source=NAME -configfile=LOAD -packages=WRITETREE -project=LOAD -no-build -no-restore -c:* -configuration:* -framework:* -collect:* -filter:* -lock-file-path=WRITE"
 )
 
 var dotnetListing = []Command{
@@ -22,24 +24,26 @@ var dotnetListing = []Command{
 
 var dotnetModule = Module{Describe: ".NET", Programs: []Command{
 	{Names: "dotnet", Does: action.Inspect, Note: noteUsage, Style: SingleDash, Flags: "-info -version -list-sdks -list-runtimes -h", Operands: "COMMAND", Refine: dotnetRefine, Sub: []Command{
-		{Names: "build pack clean msbuild", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Flags: dotnetFlags, Operands: "NAME...", Refine: msbuildRefine},
+		{Names: "pack", Does: action.Build, Note: "packs the project into an archive", Style: OtherFlags, Flags: "-s " + dotnetFlags, Operands: "NAME...", Refine: msbuildRefine},
+		{Names: "build clean msbuild", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Flags: dotnetFlags, Operands: "NAME...", Refine: msbuildRefine},
 		{Names: "publish", Does: action.Build, Note: "builds the project into a folder that can be deployed", Style: OtherFlags, Flags: dotnetFlags, Operands: "NAME...", Refine: msbuildRefine},
 		{Names: "test vstest", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "NAME...", Refine: msbuildRefine,
-			Flags: dotnetFlags + " -filter=TEXT -l=TEXT -logger=TEXT -collect=TEXT -results-directory=WRITETREE -settings=LOAD -test-adapter-path=LOAD -diag=WRITE -e=CODE -environment=CODE"},
+			Flags: dotnetFlags + " -filter=TEXT -l=TEXT -logger=TEXT -collect=TEXT -results-directory=WRITETREE -settings=LOAD -test-adapter-path=LOAD -d=WRITE -diag=WRITE -e=CODE -environment=CODE"},
 		{Names: "format csharpier", Does: action.Build, Note: noteFormats, Style: OtherFlags, Flags: "-report=WRITE", Operands: "USE..."},
 		{Names: "run watch", Does: action.ProjectCode, Traits: action.Online, Note: noteRunsProject, Style: OtherFlags, Flags: dotnetFlags + " -p=LOAD -file=LOAD", Operands: "USE...", Refine: dotnetRefineRun},
-		{Names: "restore", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Flags: dotnetFlags, Operands: "NAME...", Refine: msbuildRefine},
+		{Names: "restore", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Flags: "-f " + dotnetFlags, Operands: "NAME...", Refine: msbuildRefine},
 		{Names: "add remove package reference", Does: action.Packages, Note: noteChangesDeps, Style: OtherFlags, Flags: "-s=NAME -source=NAME -v=TEXT -version=TEXT", Operands: "USE..."},
 		{Names: "list", Does: action.Build, Note: noteListsDeps, Style: OtherFlags, Flags: "-source=NAME", Operands: "USE..."},
 		{Names: "sln solution", Does: action.Build, Note: "lists or changes the projects of a solution", Style: OtherFlags, Operands: "USE..."},
 		{Names: "new", Does: action.Build, Note: noteScaffolds, Style: OtherFlags, Flags: "-o=WRITETREE -output=WRITETREE -n=USE -name=USE -i=CODE -install=CODE", Operands: "NAME...", Sub: dotnetListing},
+		{Names: "help", Does: action.Inspect, Note: noteUsage, Operands: "NAME..."},
 		{Names: "build-server", Does: action.Process, Note: "stops its background processes", Operands: "NAME"},
 		{Names: "workload sdk", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Sub: dotnetListing},
 		{Names: "dev-certs", Does: action.Packages, Traits: action.ChangesMachine, Note: "changes the certificates that this machine trusts", Style: OtherFlags, Operands: "NAME"},
-		{Names: "user-secrets", Does: action.Inspect, Traits: action.Secret, Note: "shows or changes the project's stored secrets", Style: OtherFlags, Operands: "NAME NAME SECRET"},
+		{Names: "user-secrets user-jwts", Does: action.Inspect, Traits: action.Secret, Note: "shows or changes the project's stored secrets", Style: OtherFlags, Operands: "NAME NAME SECRET"},
 		{Names: "tool", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Sub: []Command{
 			{Names: "list", Does: action.Inspect, Note: noteShowsSetup, Operands: "NAME"},
-			{Names: "restore install update uninstall", Does: action.Packages, Note: "installs the project's tools", Flags: "-add-source=NAME -source=NAME -tool-path=WRITETREE", Operands: "NAME...",
+			{Names: "restore install update uninstall", Does: action.Packages, Note: "installs the project's tools", Flags: "-configfile=LOAD -tool-manifest=LOAD -add-source=NAME -source=NAME -tool-path=WRITETREE", Operands: "NAME...",
 				When: []Variant{{Flags: "-g -global", Traits: action.ChangesMachine, Note: noteMachineWide}}},
 			{Names: "exec", Does: action.Unknown, Traits: action.FetchesCode | action.Online, Note: noteFetchesCode, Operands: "NAME..."},
 		}},
@@ -91,6 +95,7 @@ func dotnetRefine(c *Call) {
 }
 
 func dotnetRefineRun(c *Call) {
+	msbuildDoubtSwitches(c)
 	msbuildTakeProperties(c, c.Values("-p:* -property:* -property"))
 	if before, _ := splitAtDashes(c); len(before) > 0 && strings.HasSuffix(before[0], ".cs") {
 		c.Touch(action.Load, before[0])
@@ -99,6 +104,7 @@ func dotnetRefineRun(c *Call) {
 
 // msbuildRefine reads properties and targets, which may also start with "/".
 func msbuildRefine(c *Call) {
+	msbuildDoubtSwitches(c)
 	refineResponseFiles(c)
 	takeRegistries(c, "-source")
 	if c.Does != action.Test {
@@ -120,6 +126,16 @@ func msbuildRefine(c *Call) {
 	for target := range strings.FieldsFuncSeq(strings.Join(targets, ";"), func(r rune) bool { return r == ';' || r == ',' }) {
 		if kind := tasks.KindOf(target); kind < tasks.Build && !hasField("restore pack", strings.ToLower(target)) {
 			c.Doubt("runs a target that may do more than build")
+		}
+	}
+}
+
+// msbuildDoubtSwitches notices a "-name:value" that the table lacks. MSBuild
+// ignores case, so it may be a property, a logger or a file to write.
+func msbuildDoubtSwitches(c *Call) {
+	for _, flag := range c.flags {
+		if name, _, valued := strings.Cut(flag.name, ":"); valued && !flag.hasValue {
+			c.Doubt("is given " + word.Show(name) + ", a flag that LeastGrant does not know")
 		}
 	}
 }

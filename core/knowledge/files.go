@@ -32,7 +32,11 @@ var filesModule = Module{Describe: "listing, creating, moving and deleting files
 		Flags:    "-e=TEXT -F=TEXT -P=TEXT -f=READ --files-from=READ -m=READ --magic-file=READ --mime --mime-type --mime-encoding",
 		Operands: "LIST...",
 		When:     []Variant{{Flags: "-C --compile", Does: action.WriteFiles, Traits: action.Opaque, Note: "compiles a file of magic patterns"}}},
-	{Names: "du gdu dust", Does: action.ReadFiles, Note: "adds up the sizes of files", Style: NoHarmfulFlags,
+	// On macOS gdu is GNU's du; elsewhere it is a program that can write a report.
+	{Names: "gdu", Does: action.ReadFiles, Note: "adds up the sizes of files", Style: OtherFlags, Operands: "LIST...", Refine: filesListHere,
+		Flags: "-X=READ --exclude-from=READ --files0-from=READ",
+		When:  []Variant{{Flags: "-o=WRITE --output-file=WRITE --log-file=WRITE", Does: action.WriteFiles, Note: "writes the sizes of files to a file"}}},
+	{Names: "du dust", Does: action.ReadFiles, Note: "adds up the sizes of files", Style: NoHarmfulFlags,
 		Flags:    "-d=TEXT -B=TEXT -t=TEXT -I=TEXT --max-depth=TEXT --threshold=TEXT --exclude=TEXT --exclude-from=READ --files0-from=READ",
 		Operands: "LIST...", Refine: filesListHere},
 	{Names: "lsattr getfacl getfattr namei mdls pathchk mountpoint", Does: action.ReadFiles, Note: "shows the attributes of files",
@@ -59,7 +63,7 @@ var filesModule = Module{Describe: "listing, creating, moving and deleting files
 	{Names: "dd gdd", Does: action.ReadFiles, Note: "copies raw bytes", Operands: "NAME...", Refine: filesRawCopy},
 	{Names: "split gsplit", Does: action.WriteFiles, Note: "splits a file into pieces",
 		Flags: "-a=TEXT -b=TEXT -C=TEXT -l=TEXT -n=TEXT -t=TEXT -p=TEXT -d -x -e -u -# --bytes=TEXT --lines=TEXT --number=TEXT --line-bytes=TEXT " +
-			"--suffix-length=TEXT --additional-suffix=TEXT --numeric-suffixes=?TEXT --verbose --filter=SHELL",
+			"--suffix-length=TEXT --additional-suffix=TEXT --numeric-suffixes=?TEXT --hex-suffixes=?TEXT --separator=TEXT --elide-empty-files --verbose --filter=SHELL",
 		Operands: "READ NAME", Refine: filesSplit},
 	{Names: "csplit", Does: action.WriteFiles, Note: "splits a file into pieces",
 		Flags: "-f=NAME --prefix=NAME -n=TEXT --digits=TEXT -k -s -z --quiet --elide-empty-files --suppress-matched", Operands: "READ TEXT...", Refine: filesSplit},
@@ -101,7 +105,7 @@ var filesModule = Module{Describe: "listing, creating, moving and deleting files
 
 	{Names: "chmod gchmod", Does: action.WriteFiles, Note: "changes the permissions of files", Style: OtherFlags,
 		Flags: "-R --recursive --reference=LIST", Operands: "NAME...", Refine: filesChangeMode},
-	{Names: "chown chgrp", Does: action.WriteFiles, Note: "changes who owns files", Flags: "-c -f -h -v -H -L -P --verbose --changes --no-dereference --from=NAME",
+	{Names: "chown chgrp", Does: action.WriteFiles, Note: "changes who owns files", Flags: "-c -f -h -v -H -L -P --verbose --changes --no-dereference --dereference --quiet --silent --preserve-root --from=NAME",
 		Operands: "NAME WRITE...",
 		When: []Variant{
 			{Flags: "--reference=LIST", Note: "gives files the owner of another", Operands: "WRITETREE..."},

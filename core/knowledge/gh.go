@@ -17,13 +17,13 @@ const (
 var ghModule = Module{Describe: "GitHub's command line", Programs: []Command{{
 	Names: "gh", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Flags: "-R=NAME --repo=NAME", Refine: refineForge,
 	Sub: []Command{
-		{Names: "version help completion", Does: action.Inspect, Note: "prints its version or its help", Operands: "TEXT..."},
+		{Names: "version help completion licenses", Does: action.Inspect, Note: "prints its version or its help", Operands: "TEXT..."},
 		{Names: "status search", Does: action.VCSRead, Note: "searches GitHub", Style: NoHarmfulFlags, Flags: ghQueryFlags, Operands: "TEXT..."},
 		{Names: "browse", Does: action.VCSRead, Note: "opens the repository's page", Operands: "TEXT..."},
 		{Names: "api", Does: action.VCSRead, Note: "reads from GitHub's API", Operands: "NAME", Refine: refineForgeAPI, Flags: forgeAPIFlags},
 		{Names: "pr", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
 			{Names: "view list ls status checks diff", Does: action.VCSRead, Note: "reads pull requests", Style: NoHarmfulFlags, Flags: ghQueryFlags, Operands: "TEXT..."},
-			{Names: "checkout co", Does: action.VCSWrite, Note: "checks a pull request out", Flags: "-b=NAME --branch=NAME", Operands: "TEXT", Refine: refineForgeCheckout,
+			{Names: "checkout co", Does: action.VCSWrite, Note: "checks a pull request out", Flags: "-b=NAME --branch=NAME --worktree=WRITETREE", Operands: "TEXT", Refine: refineForgeCheckout,
 				When: []Variant{{Flags: "-f --force", Traits: action.Irreversible, Note: "resets your branch to the pull request, throwing away your own work on it"}}},
 			{Names: "create new", Does: action.VCSShare, Note: "opens a pull request", Flags: ghBodyFlags + " -B=NAME --base=NAME -H=NAME --head=NAME -T=READ --template=READ", Operands: "TEXT..."},
 			{Names: "edit ready", Does: action.VCSShare, Note: "edits a pull request", Flags: ghBodyFlags, Operands: "TEXT..."},
@@ -41,8 +41,10 @@ var ghModule = Module{Describe: "GitHub's command line", Programs: []Command{{
 			{Names: "view list ls status", Does: action.VCSRead, Note: "reads issues or discussions", Style: NoHarmfulFlags, Flags: ghQueryFlags, Operands: "TEXT..."},
 			{Names: "create new edit comment", Does: action.VCSShare, Note: "opens, edits or comments on an issue or a discussion", Flags: ghBodyFlags, Operands: "TEXT...",
 				When: []Variant{{Flags: "--delete-last --delete", Does: action.VCSPublish, Traits: action.Irreversible, Note: "deletes a comment"}}},
-			{Names: "close reopen lock unlock pin unpin transfer develop", Does: action.VCSPublish, Note: "changes the state of an issue", Style: NoHarmfulFlags,
+			{Names: "close reopen lock unlock pin unpin transfer", Does: action.VCSPublish, Note: "changes the state of an issue", Style: NoHarmfulFlags,
 				Flags: "-c=TEXT --comment=TEXT", Operands: "TEXT..."},
+			{Names: "develop", Does: action.VCSPublish, Note: "creates a branch for an issue", Flags: "--worktree=WRITETREE", Operands: "TEXT...", Refine: refineForgeCheckout,
+				When: []Variant{{Flags: "-l --list", Does: action.VCSRead, Note: "lists an issue's branches"}}},
 			{Names: "delete", Does: action.VCSPublish, Traits: forgeDestroys, Note: "deletes an issue for good", Operands: "NAME..."},
 		}},
 		{Names: "run", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
@@ -68,6 +70,7 @@ var ghModule = Module{Describe: "GitHub's command line", Programs: []Command{{
 		{Names: "repo", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
 			{Names: "view list ls gitignore license", Does: action.VCSRead, Note: "reads about repositories", Style: NoHarmfulFlags, Flags: ghQueryFlags, Operands: "TEXT..."},
 			{Names: "clone", Does: action.Fetch, Note: "downloads a repository", Flags: "-u=NAME --upstream-remote-name=NAME", Operands: "NAME...", Refine: refineForgeClone},
+			{Names: "read-file read-dir", Does: action.VCSRead, Note: "reads a file or a folder of a repository", Flags: ghQueryFlags + " --ref=NAME -o=WRITE --output=WRITE", Operands: "TEXT..."},
 			{Names: "set-default", Does: action.VCSWrite, Note: "chooses the repository that gh works on", Operands: "NAME"},
 			{Names: "fork sync", Does: action.VCSPublish, Note: "forks a repository or brings a fork up to date", Operands: "NAME...",
 				When: []Variant{{Flags: "--force", Traits: forgeDestroys, Note: gitOverwritesRemote}}},

@@ -34,7 +34,9 @@ var gitModule = Module{Describe: "git", Programs: []Command{{
 		{Names: "diff diff-tree diff-index diff-files range-diff", Does: action.VCSRead, Note: "shows changes", Style: OtherFlags,
 			Flags: gitDiffFlags + " --cached --staged --no-commit-id -r --relative=?TEXT --no-renames --merge-base", Operands: "NAME...", Refine: refineGitDiff},
 		{Names: "show", Does: action.VCSRead, Note: "shows a commit or a file from history", Style: OtherFlags, Flags: gitLogFlags, Operands: "NAME...", Refine: refineGitDiff},
-		{Names: "log whatchanged shortlog rev-list", Does: action.VCSRead, Note: "shows history", Style: OtherFlags, Flags: gitLogFlags, Operands: "NAME...", Refine: refineGitLog},
+		{Names: "shortlog", Does: action.VCSRead, Note: "sums history up by author", Style: OtherFlags,
+			Flags: "-n -c --committer --group=TEXT " + gitLogFlags, Operands: "NAME...", Refine: refineGitLog},
+		{Names: "log whatchanged rev-list", Does: action.VCSRead, Note: "shows history", Style: OtherFlags, Flags: gitLogFlags, Operands: "NAME...", Refine: refineGitLog},
 		{Names: "blame annotate", Does: action.VCSRead, Note: "shows who last changed each line", Style: OtherFlags,
 			Flags: "-L=TEXT -S=READ --contents=READ --ignore-rev=TEXT --ignore-revs-file=READ --output=WRITE --date=TEXT", Operands: "READ..."},
 		{Names: "cat-file", Does: action.VCSRead, Note: "shows an object from history", Style: OtherFlags, Operands: "NAME...", Refine: gitReadOperands},
@@ -48,7 +50,7 @@ var gitModule = Module{Describe: "git", Programs: []Command{{
 		{Names: "merge-base describe write-tree", Does: action.VCSRead, Note: "names a commit", Style: NoHarmfulFlags,
 			Flags: "--dirty=?TEXT --broken=?TEXT", Operands: "TEXT...", Prints: word.Token, Refine: refineGitDescribe},
 		{Names: "ls-tree show-ref for-each-ref name-rev cherry show-branch count-objects verify-commit verify-tag verify-pack var patch-id " +
-			"check-ignore check-attr check-mailmap check-ref-format merge-tree stripspace column show-index",
+			"check-ignore check-attr check-mailmap check-ref-format merge-tree stripspace column show-index get-tar-commit-id",
 			Does: action.VCSRead, Note: "looks something up in the repository", Style: NoHarmfulFlags, Operands: "TEXT..."},
 		{Names: "fsck", Does: action.VCSRead, Note: "checks the repository for damage", Style: NoHarmfulFlags, Operands: "TEXT..."},
 		{Names: "hash-object", Does: action.VCSRead, Note: "computes a file's hash", Style: OtherFlags, Flags: "-t=TEXT --path=TEXT", Operands: "READ...", Prints: word.Token,
@@ -69,7 +71,7 @@ var gitModule = Module{Describe: "git", Programs: []Command{{
 		{Names: "init", Does: action.VCSWrite, Note: "creates a repository", Operands: "WRITE",
 			Flags: "-q --quiet --bare -b=NAME --initial-branch=NAME --object-format=TEXT --ref-format=TEXT --shared=?TEXT",
 			When:  []Variant{{Flags: "--template=READ --separate-git-dir=WRITETREE", Traits: action.Persists, Note: "gives a repository hooks and settings from another folder"}}},
-		{Names: "add stage", Does: action.VCSWrite, Note: "stages changes", Style: NoHarmfulFlags, Operands: "TEXT...", Refine: refineGitAdd},
+		{Names: "add stage", Does: action.VCSWrite, Note: "stages changes", Style: NoHarmfulFlags, Flags: gitPathspecFile, Operands: "TEXT...", Refine: refineGitAdd},
 		{Names: "commit", Does: action.VCSWrite, Note: "records a commit", Style: OtherFlags, Operands: "TEXT...",
 			Flags: gitMessageFlags + " " + gitPathspecFile + " -t=READ --template=READ -C=TEXT -c=TEXT --reuse-message=TEXT --reedit-message=TEXT --fixup=TEXT " +
 				"--squash=TEXT --author=TEXT --date=TEXT --trailer=TEXT --cleanup=TEXT -S=?TEXT -u=?TEXT",
@@ -87,13 +89,14 @@ var gitModule = Module{Describe: "git", Programs: []Command{{
 		{Names: "apply am", Does: action.VCSWrite, Note: "applies a patch", Operands: "READ...", Refine: refineGitApply,
 			Flags: "-3 --3way --index --cached -N --intent-to-add -R --reverse --reject -v --verbose -q --quiet --recount --unidiff-zero --allow-empty --whitespace=TEXT " +
 				"--ignore-whitespace --ignore-space-change --inaccurate-eof -C=TEXT -p=TEXT --directory=NAME --include=TEXT --exclude=TEXT --check --stat --numstat " +
-				"--summary --apply -s --signoff -k --keep --keep-cr --committer-date-is-author-date --continue --abort --skip --quit --show-current-patch=?TEXT"},
+				"--summary --apply -s --signoff -k --keep --keep-cr --committer-date-is-author-date --continue --abort --skip --quit --show-current-patch=?TEXT " +
+				"-z --binary --no-add --no-3way --scissors --no-scissors --keep-non-patch --ignore-date --empty=TEXT --patch-format=TEXT --resolved --no-gpg-sign"},
 		{Names: "merge-file", Does: action.WriteFiles, Note: "merges two versions into a file", Style: OtherFlags, Flags: "-L=TEXT", Operands: "WRITE READ READ"},
 		{Names: "notes", Does: action.VCSRead, Note: "lists notes on commits", Style: OtherFlags, Flags: "--ref=NAME " + gitMessageFlags, Sub: []Command{
 			{Names: "list show get-ref", Does: action.VCSRead, Note: "shows notes on commits", Operands: "TEXT..."},
 			{Names: "add append copy edit merge remove prune", Does: action.VCSWrite, Note: "changes notes on commits", Operands: "TEXT..."},
 		}},
-		{Names: "stash", Does: action.VCSWrite, Note: "sets your changes aside", Style: OtherFlags, Flags: "-m=TEXT --message=TEXT", Operands: "TEXT...", Refine: refineGitStash, Sub: []Command{
+		{Names: "stash", Does: action.VCSWrite, Note: "sets your changes aside", Style: OtherFlags, Flags: "-m=TEXT --message=TEXT " + gitPathspecFile, Operands: "TEXT...", Refine: refineGitStash, Sub: []Command{
 			{Names: "list show", Does: action.VCSRead, Note: "shows changes that were set aside", Flags: gitLogFlags, Operands: "TEXT..."},
 			{Names: "push save create store", Does: action.VCSWrite, Note: "sets your changes aside", Style: NoHarmfulFlags, Operands: "TEXT..."},
 			{Names: "pop apply branch", Does: action.VCSWrite, Note: "brings back changes that were set aside", Style: NoHarmfulFlags, Operands: "TEXT..."},
@@ -122,7 +125,7 @@ var gitModule = Module{Describe: "git", Programs: []Command{{
 		{Names: "restore", Does: action.VCSWrite, Note: "unstages changes", Operands: "NAME...", Refine: refineGitRestore,
 			Flags: "-s=TEXT --source=TEXT -S --staged -W --worktree -q --quiet --progress --no-progress --ours --theirs -m --merge --conflict=TEXT -p --patch " +
 				"--ignore-unmerged --overlay --no-overlay --recurse-submodules --no-recurse-submodules " + gitPathspecFile},
-		{Names: "reset", Does: action.VCSWrite, Note: "unstages changes or moves the branch, keeping your edits", Style: OtherFlags, Operands: "TEXT...",
+		{Names: "reset", Does: action.VCSWrite, Note: "unstages changes or moves the branch, keeping your edits", Style: OtherFlags, Flags: gitPathspecFile, Operands: "TEXT...",
 			When: []Variant{{Flags: "--hard --merge", Traits: action.Irreversible, Note: gitDropsAllEdits}}},
 		{Names: "clean", Does: action.DeleteFiles, Traits: action.Irreversible | action.Sweeps, Note: "deletes untracked files, which git cannot bring back",
 			Flags: "-d -f --force -i --interactive -q --quiet -x -X -e=TEXT --exclude=TEXT", Operands: "NAME...",
@@ -158,7 +161,7 @@ var gitModule = Module{Describe: "git", Programs: []Command{{
 			{Names: "expire delete drop", Does: action.VCSWrite, Traits: action.Irreversible, Note: "erases the record from which lost commits are recovered", Operands: "TEXT..."},
 		}},
 		{Names: "gc repack pack-refs prune-packed commit-graph multi-pack-index rerere", Does: action.VCSWrite, Note: "tidies the repository's storage", Operands: "TEXT...",
-			Flags: "--aggressive --auto -q --quiet --no-prune --all --reachable -A -f -F",
+			Flags: "--aggressive --auto -q --quiet --no-prune --all --reachable -A -f -F -a -l -b --cruft --force --keep-largest-pack --window=TEXT --depth=TEXT --progress",
 			When:  []Variant{{Flags: "--prune=?TEXT -d", Traits: action.Irreversible, Note: gitErasesLost}}},
 		{Names: "prune", Does: action.VCSWrite, Traits: action.Irreversible, Note: gitErasesLost, Flags: "-v --verbose --progress --expire=TEXT", Operands: "TEXT...",
 			When: []Variant{{Flags: "-n --dry-run", Does: action.VCSRead, Note: "lists the objects that it would erase"}}},
@@ -180,6 +183,8 @@ var gitModule = Module{Describe: "git", Programs: []Command{{
 			Flags: "--global --system --local --worktree -f=READ --file=READ --blob=NAME -l --list --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool " +
 				"--show-origin --show-scope --show-names --name-only -z --null --type=TEXT --bool --int --bool-or-int --path --default=TEXT --includes --no-includes " +
 				"--all --regexp --fixed-value --value=TEXT --add --append --replace-all --unset --unset-all --rename-section --remove-section -e --edit"},
+		{Names: "replace", Does: action.VCSWrite, Note: "lists or changes the objects that stand in for others", Flags: "-l --list -d --delete -f --force -g --graft --format=TEXT", Operands: "TEXT..."},
+		{Names: "fast-export", Does: action.VCSRead, Note: "prints history as a stream", Flags: "--all --no-data --signed-tags=TEXT --export-marks=WRITE --import-marks=READ", Operands: "NAME...", Refine: gitReadOperands},
 		{Names: "hook", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
 			{Names: "run", Does: action.Build, Note: "runs one of the repository's hooks", Flags: "--ignore-missing --to-stdin=READ", Operands: "NAME TEXT..."},
 		}},
@@ -196,7 +201,7 @@ var gitModule = Module{Describe: "git", Programs: []Command{{
 				"--reference-if-able=LIST --separate-git-dir=WRITETREE --bundle-uri=HOST --ref-format=TEXT"},
 		{Names: "push", Does: action.VCSPublish, Note: "pushes commits to a branch that others may rely on", Operands: "NAME...", Refine: refineGitPush,
 			Flags: "-u --set-upstream -q --quiet -v --verbose --progress --no-progress --porcelain --atomic --no-atomic --thin --no-thin --verify --signed=?TEXT --no-signed " +
-				"-4 -6 --all --branches --tags --follow-tags --no-follow-tags --repo=NAME -o=NAME --push-option=NAME --receive-pack=SHELL --exec=SHELL " +
+				"-4 -6 --ipv4 --ipv6 --all --branches --tags --follow-tags --no-follow-tags --repo=NAME -o=NAME --push-option=NAME --receive-pack=SHELL --exec=SHELL " +
 				"--recurse-submodules=TEXT --no-recurse-submodules --force-if-includes --no-force-with-lease",
 			When: []Variant{
 				{Flags: "--no-dry-run", Note: "pushes commits to a branch that others may rely on"},
@@ -229,20 +234,10 @@ var gitModule = Module{Describe: "git", Programs: []Command{{
 		{Names: "send-email imap-send send-pack http-push", Does: action.Send, Note: "sends commits off this machine", Style: OtherFlags, Flags: "--smtp-pass=SECRET", Operands: "NAME..."},
 		{Names: "daemon instaweb", Does: action.Process, Traits: action.Sends, Note: "serves the repository to the network", Style: OtherFlags, Operands: "NAME..."},
 		{Names: "lfs", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: gitLFSCommands},
+		{Names: "annex", Does: action.Inspect, Note: "prints its usage", Flags: gitAnnexFlags, Sub: gitAnnexCommands},
 	},
 }, {
 	Names: "git-lfs", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: gitLFSCommands,
+}, {
+	Names: "git-annex", Does: action.Inspect, Note: "prints its usage", Flags: gitAnnexFlags, Sub: gitAnnexCommands,
 }}}
-
-var gitLFSCommands = []Command{
-	{Names: "version env status ls-files locks logs", Does: action.VCSRead, Note: "shows the state of large files", Operands: "TEXT..."},
-	{Names: "track untrack checkout", Does: action.VCSWrite, Note: "changes which files are stored as large files", Operands: "TEXT..."},
-	{Names: "fetch pull", Does: action.VCSWrite, Traits: action.Online, Note: "downloads large files", Flags: "-I=TEXT --include=TEXT -X=TEXT --exclude=TEXT", Operands: "NAME...", Refine: gitFetchFrom},
-	{Names: "push lock unlock", Does: action.VCSPublish, Note: "uploads or locks large files", Operands: "NAME...", Refine: refineGitLFSPush},
-	{Names: "install uninstall update", Does: action.VCSWrite, Traits: action.Persists, Note: "changes the hooks and filters that git runs"},
-	{Names: "prune", Does: action.VCSWrite, Traits: action.Irreversible, Note: "deletes your copies of old large files"},
-	{Names: "migrate", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
-		{Names: "info", Does: action.VCSRead, Note: "shows which files take the most room", Operands: "TEXT..."},
-		{Names: "import export", Does: action.VCSWrite, Traits: action.Irreversible, Note: "rewrites the repository's whole history", Operands: "TEXT..."},
-	}},
-}

@@ -15,7 +15,10 @@ var glabModule = Module{Describe: "GitLab's command line", Programs: []Command{{
 				When: []Variant{{Flags: "-f --force", Traits: action.Irreversible, Note: "resets your branch to the merge request, throwing away your own work on it"}}},
 			{Names: "create new update note comment", Does: action.VCSShare, Note: "opens, edits or comments on a merge request", Flags: glabTextFlags, Operands: "TEXT...",
 				When: []Variant{{Flags: "--auto-merge", Does: action.VCSPublish, Note: "opens a merge request that merges itself"}},
-				Sub:  []Command{{Names: "delete", Does: action.VCSPublish, Traits: action.Irreversible, Note: "deletes a comment", Operands: "TEXT..."}}},
+				Sub: []Command{
+					{Names: "list", Does: action.VCSRead, Note: "reads a merge request's comments", Operands: "TEXT..."},
+					{Names: "delete", Does: action.VCSPublish, Traits: action.Irreversible, Note: "deletes a comment", Operands: "TEXT..."},
+				}},
 			{Names: "merge accept approve revoke close reopen rebase subscribe unsubscribe todo", Does: action.VCSPublish, Note: "changes the state of a merge request", Operands: "TEXT..."},
 			{Names: "delete del", Does: action.VCSPublish, Traits: forgeDestroys, Note: "deletes a merge request for good", Operands: "NAME..."},
 		}},

@@ -11,10 +11,11 @@ import (
 const (
 	goBuildFlags = "-C=DIR -a -n -v -x -race -msan -asan -cover -work -trimpath -modcacherw -linkshared -json -buildvcs=?TEXT -p=TEXT -tags=TEXT -mod=TEXT " +
 		"-covermode=TEXT -coverpkg=TEXT -buildmode=TEXT -installsuffix=TEXT -pgo=USE -modfile=LOAD -overlay=CODE -pkgdir=WRITETREE -compiler=CODE " +
-		"-gcflags=TEXT -ldflags=TEXT -asmflags=TEXT -gccgoflags=CODE -toolexec=SHELL"
+		"-gcflags=TEXT -ldflags=TEXT -asmflags=TEXT -gccgoflags=CODE -toolexec=SHELL -debug-trace=WRITE -debug-actiongraph=WRITE -debug-runtime-trace=WRITE"
 	goTestFlags = "-exec=SHELL -c -o=WRITE -run=TEXT -skip=TEXT -bench=TEXT -list=TEXT -fuzz=TEXT -count=TEXT -timeout=TEXT -benchtime=TEXT -fuzztime=TEXT -parallel=TEXT -cpu=TEXT " +
 		"-shuffle=TEXT -vet=TEXT -coverprofile=WRITE -cpuprofile=WRITE -memprofile=WRITE -blockprofile=WRITE -mutexprofile=WRITE -trace=WRITE -outputdir=WRITETREE " +
-		"-test.coverprofile=WRITE -test.cpuprofile=WRITE -test.memprofile=WRITE -test.trace=WRITE -test.run=TEXT"
+		"-test.coverprofile=WRITE -test.cpuprofile=WRITE -test.memprofile=WRITE -test.trace=WRITE -test.run=TEXT " +
+		"-test.blockprofile=WRITE -test.mutexprofile=WRITE -test.testlogfile=WRITE -test.outputdir=WRITETREE -test.gocoverdir=WRITETREE -test.fuzzcachedir=WRITETREE"
 )
 
 var golangModule = Module{Describe: "the Go toolchain and its linters", Programs: []Command{
@@ -64,9 +65,10 @@ var golangModule = Module{Describe: "the Go toolchain and its linters", Programs
 	{Names: "golangci-lint", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "-c=LOAD --config=LOAD --color=TEXT", Sub: []Command{
 		{Names: "run", Does: action.Build, Note: noteLints, Operands: "USE...",
 			Flags: "-E=TEXT --enable=TEXT -D=TEXT --disable=TEXT --enable-only=TEXT --timeout=TEXT --build-tags=TEXT --new-from-rev=TEXT --new --cpu-profile-path=WRITE --mem-profile-path=WRITE --trace-path=WRITE " +
-				"--output.text.path=WRITE --output.json.path=WRITE --output.html.path=WRITE --output.sarif.path=WRITE --output.checkstyle.path=WRITE --output.junit-xml.path=WRITE --output.tab.path=WRITE"},
+				"--output.text.path=WRITE --output.json.path=WRITE --output.html.path=WRITE --output.sarif.path=WRITE --output.checkstyle.path=WRITE --output.junit-xml.path=WRITE --output.tab.path=WRITE " +
+				"--output.code-climate.path=WRITE --output.teamcity.path=WRITE --new-from-patch=READ --new-from-merge-base=TEXT"},
 		{Names: "fmt migrate", Does: action.Build, Note: noteFormats, Operands: "USE..."},
-		{Names: "linters formatters version help config", Does: action.Inspect, Note: noteShowsSetup, Operands: "NAME..."},
+		{Names: "linters formatters version help config completion", Does: action.Inspect, Note: noteShowsSetup, Operands: "NAME..."},
 		{Names: "cache", Does: action.Build, Note: "shows or clears its cache", Operands: "NAME"},
 	}},
 	{Names: "staticcheck revive golint errcheck ineffassign gosec deadcode gocyclo gocognit unparam misspell nilaway", Does: action.Build, Note: noteLints, Style: SingleDash | OtherFlags,

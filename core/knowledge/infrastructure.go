@@ -13,7 +13,7 @@ var (
 		When: infraApplyWhen}
 	infraDestroy = Command{Names: "destroy", Does: action.Infra, Traits: cloudDestroys, Note: "destroys the infrastructure that this configuration manages", Operands: "NAME..."}
 	infraPlan    = Command{Names: "plan", Does: action.Query, Note: "compares the configuration with real infrastructure", Flags: "-out=WRITE -generate-config-out=WRITE"}
-	infraCheck   = Command{Names: "validate graph", Does: action.Build, Note: "checks the configuration"}
+	infraCheck   = Command{Names: "validate graph modules", Does: action.Build, Note: "checks the configuration"}
 	infraInit    = Command{Names: "init get", Does: action.Packages, Note: "downloads the providers and modules that the configuration needs",
 		Flags: "-backend=?TEXT -backend-config=TEXT", When: infraInitWhen}
 )
@@ -33,6 +33,8 @@ var infrastructureModule = Module{Describe: "infrastructure as code and secret s
 			{Names: "run-all run", Does: action.Inspect, Note: "prints its usage", Operands: "NAME...", Refine: infraAfterDashes, Sub: []Command{
 				infraCheck, infraInit, infraPlan, infraApply, infraDestroy}},
 			{Names: "providers", Does: action.Build, Note: "lists the providers that the configuration needs", Sub: []Command{
+				{Names: "schema", Does: action.Build, Note: "prints the providers' schemas"},
+				{Names: "mirror", Does: action.Packages, Note: "downloads the providers into a folder", Flags: "-platform=TEXT", Operands: "WRITETREE"},
 				{Names: "lock", Does: action.Packages, Note: "records the providers' checksums", Operands: "NAME..."}}},
 			{Names: "show", Does: action.Query, Note: "shows a plan or the state, with secrets masked", Operands: "LIST",
 				When: []Variant{{Flags: "-json -show-sensitive", Traits: action.Secret, Note: "prints a plan or the state with the secrets in it"}}},

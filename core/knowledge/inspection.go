@@ -12,11 +12,13 @@ var inspectionModule = Module{Describe: "looking at this machine and its program
 	{Names: "which whereis", Does: action.Inspect, Note: "shows where a program is", Style: NoHarmfulFlags, Operands: "TEXT..."},
 	{Names: "whoami logname nproc", Does: action.Inspect, Note: "prints a fact about this machine", Style: NoHarmfulFlags, Operands: "TEXT...", Prints: word.Token},
 	{Names: "id uname sw_vers", Does: action.Inspect, Note: "says who you are or what system this is", Style: NoHarmfulFlags, Operands: "TEXT...", Refine: inspectionOneFact},
-	{Names: "groups users who w last tty uptime free vmstat vm_stat iostat mpstat lscpu lsmem lsblk lspci lsusb lsmod lsb_release hostid locale getconf " +
-		"findmnt blkid system_profiler ioreg netstat sestatus getenforce systemd-detect-virt fc-list fc-match",
+	{Names: "groups users who w tty uptime free vmstat vm_stat iostat mpstat lscpu lsmem lsblk lspci lsusb lsmod lsb_release hostid locale getconf " +
+		"findmnt system_profiler ioreg netstat sestatus getenforce systemd-detect-virt fc-list fc-match",
 		Does: action.Inspect, Note: "shows facts about this machine", Style: NoHarmfulFlags, Operands: "TEXT..."},
+	{Names: "last", Does: action.Inspect, Note: "lists recent logins", Style: NoHarmfulFlags, Flags: "-f=READ --file=READ", Operands: "TEXT..."},
+	{Names: "blkid", Does: action.Inspect, Note: "identifies disks", Style: OtherFlags, Flags: "-c=WRITE --cache-file=WRITE", Operands: "TEXT..."},
 	{Names: "df", Does: action.Inspect, Note: "shows how full the disks are", Style: NoHarmfulFlags, Operands: "TEXT..."},
-	{Names: "hostname", Does: action.Inspect, Note: "prints this machine's name", Flags: "-s -f -d -i -I -a -A --short --fqdn", Operands: "NAME", Refine: inspectionHostname},
+	{Names: "hostname", Does: action.Inspect, Note: "prints this machine's name", Flags: "-s -f -d -i -I -a -A --short --fqdn --long --domain --ip-address --all-ip-addresses --all-fqdns", Operands: "NAME", Refine: inspectionHostname},
 	{Names: "getent", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
 		{Names: "passwd group services protocols", Does: action.Inspect, Note: "looks up users, groups or services", Operands: "TEXT..."},
 		{Names: "hosts ahosts ahostsv4 ahostsv6", Does: action.Fetch, Note: "looks up a host's address", Operands: "HOST...", Refine: inspectionLookup},
@@ -25,9 +27,13 @@ var inspectionModule = Module{Describe: "looking at this machine and its program
 	{Names: "ss", Does: action.Inspect, Note: "lists network connections", Style: OtherFlags, Flags: "-D=WRITE --diag=WRITE -F=READ --filter=READ", Operands: "TEXT...",
 		When: []Variant{{Flags: "-K --kill", Does: action.Process, Traits: action.ChangesMachine, Note: "cuts network connections"}}},
 	{Names: "ip", Does: action.Inspect, Note: "shows the network settings", Style: SingleDash | FlagsFirst,
-		Flags: "-4 -6 -o -s -d -j -p -c -br -brief -json -color -oneline -details -f=TEXT -family=TEXT", Operands: "NAME...", Refine: inspectionNetwork},
+		Flags: "-4 -6 -o -s -d -j -p -c -br -brief -json -color -oneline -details -h -human -stats -statistics -pretty -V -f=TEXT -family=TEXT", Operands: "NAME...", Refine: inspectionNetwork},
 	{Names: "ifconfig route arp", Does: action.Inspect, Note: "shows the network settings", Flags: "-a -n -l -v -e -u", Operands: "NAME...", Refine: inspectionNetwork,
 		When: []Variant{{Flags: "-d -s -f", Does: action.Process, Traits: action.ChangesMachine, Note: "changes this machine's network settings"}}},
+	{Names: "ipconfig", Does: action.Inspect, Note: "shows the network settings", Sub: []Command{
+		{Names: "getifaddr getoption getpacket getv6packet getsummary getiflist ifcount waitall /all", Does: action.Inspect, Note: "shows the network settings", Operands: "TEXT..."},
+		{Names: "set* /release* /renew* /flushdns /registerdns", Does: action.Process, Traits: action.ChangesMachine, Note: "changes this machine's network settings", Operands: "NAME..."},
+	}},
 	{Names: "sysctl", Does: action.Inspect, Note: "shows kernel settings", Flags: "-a --all -A -n --values -N -e -h -b -q -i", Operands: "NAME...", Refine: inspectionKernel,
 		When: []Variant{{Flags: "-w --write -p --load -f --system", Does: action.Process, Traits: action.ChangesMachine, Note: "changes kernel settings"}}},
 	{Names: "dmesg", Does: action.Inspect, Note: "shows the kernel's log", Style: OtherFlags, Flags: "-l=TEXT --level=TEXT -f=TEXT --since=TEXT --until=TEXT -F=READ --file=READ",
@@ -47,7 +53,7 @@ var inspectionModule = Module{Describe: "looking at this machine and its program
 
 	{Names: "ldd", Does: action.Inspect, Note: "lists the libraries that a program needs", Style: NoHarmfulFlags, Operands: "LIST..."},
 	{Names: "nm objdump readelf otool size dwarfdump llvm-nm llvm-objdump llvm-readelf", Does: action.ReadFiles, Note: "shows what is in a compiled file", Style: OtherFlags,
-		Flags: "--plugin=LOAD -j=TEXT --section=TEXT -M=TEXT -arch=TEXT", Operands: "READ...", Refine: inspectionResponseFile},
+		Flags: "--plugin=LOAD --section=TEXT -M=TEXT -arch=TEXT", Operands: "READ...", Refine: inspectionResponseFile},
 	{Names: "addr2line", Does: action.ReadFiles, Note: "turns addresses into source lines", Style: NoHarmfulFlags, Flags: "-e=READ --exe=READ", Operands: "TEXT...", Refine: inspectionResponseFile},
 	{Names: "c++filt", Does: action.Meta, Note: "makes symbol names readable", Style: NoHarmfulFlags, Operands: "TEXT...", Refine: inspectionResponseFile},
 	{Names: "man apropos whatis", Does: action.Inspect, Note: "shows a manual page",

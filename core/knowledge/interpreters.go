@@ -21,7 +21,10 @@ const (
 		"--experimental-vm-modules --experimental-strip-types --experimental-transform-types --experimental-sqlite " +
 		"--experimental-specifier-resolution=TEXT --experimental-test-coverage --experimental-test-module-mocks --test " +
 		"--test-only --test-force-exit --test-update-snapshots --test-name-pattern=TEXT --test-skip-pattern=TEXT " +
-		"--test-concurrency=TEXT --test-timeout=TEXT --test-shard=TEXT --test-reporter=LOAD --test-reporter-destination=WRITE"
+		"--test-concurrency=TEXT --test-timeout=TEXT --test-shard=TEXT --test-reporter=LOAD --test-reporter-destination=WRITE " +
+		"--cpu-prof --cpu-prof-dir=WRITETREE --heap-prof --heap-prof-dir=WRITETREE --prof --trace-exit --trace-sync-io --throw-deprecation --pending-deprecation " +
+		"--preserve-symlinks --preserve-symlinks-main --abort-on-uncaught-exception --frozen-intrinsics --jitless --no-addons --experimental-wasm-modules " +
+		"--experimental-import-meta-resolve --experimental-default-type=TEXT --max-http-header-size=TEXT"
 )
 
 // These all take code by a flag, from a script or from their input, so Refine

@@ -55,16 +55,20 @@ var javascriptModule = Module{Describe: "JavaScript package managers and version
 		{Names: "run run-script rum urn", Does: action.Inspect, Note: "lists the project's scripts", Style: OtherFlags, Operands: "NAME...", Refine: npmRefineRun},
 		{Names: "test t tst start stop restart", Does: action.ProjectCode, Note: "runs one of the project's scripts", Style: OtherFlags, Operands: "NAME...", Refine: npmRefineRun},
 		{Names: "exec x", Does: action.Meta, Note: noteWraps, Flags: npxFlags, Operands: "COMMAND", Refine: jsRefineExec},
-		{Names: "install i in add ci clean-install update up upgrade uninstall un remove rm r dedupe ddp prune rebuild rb shrinkwrap", Does: action.Packages, Note: noteInstalls,
+		{Names: "install i in add ci ic clean-install install-clean update u up upgrade uninstall un unlink remove rm r dedupe ddp prune rebuild rb shrinkwrap", Does: action.Packages, Note: noteInstalls,
 			Style: OtherFlags, Operands: "NAME...", Refine: jsRefineInstall},
-		{Names: "link ln unlink", Does: action.Packages, Traits: action.ChangesMachine, Note: "links a package into the machine's global folder", Style: OtherFlags, Operands: "NAME..."},
+		{Names: "install-test it install-ci-test cit", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineInstallTest},
+		{Names: "link ln", Does: action.Packages, Traits: action.ChangesMachine, Note: "links a package into the machine's global folder", Style: OtherFlags, Operands: "NAME..."},
 		{Names: "ls list ll la explain why query fund find-dupes sbom", Does: action.Inspect, Note: noteListsDeps, Style: OtherFlags, Operands: "TEXT..."},
 		{Names: "root prefix bin help help-search completion", Does: action.Inspect, Note: noteShowsSetup, Operands: "TEXT..."},
-		{Names: "view v info show search s outdated ping whoami doctor diff", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineLookup},
+		{Names: "view v info show search s se find stars outdated ping whoami doctor diff", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineLookup},
 		{Names: "audit", Does: action.Fetch, Note: "checks the dependencies for known flaws", Style: OtherFlags, Sub: npmAuditCommands, Refine: jsRefineLookup},
 		{Names: "pack", Does: action.Build, Note: "packs the project into an archive", Style: OtherFlags, Flags: "--pack-destination=WRITETREE", Operands: "NAME...", Refine: jsRefinePack},
 		{Names: "publish", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Operands: "USE", When: jsPublishDryRun, Refine: jsRefinePublish},
 		{Names: "unpublish deprecate undeprecate trust", Does: action.Publish, Note: noteEditsListing, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "stage", Does: action.Publish, Note: "prepares, approves or rejects a release", Style: OtherFlags, Operands: "NAME...", Sub: []Command{
+			{Names: "list view", Does: action.Fetch, Note: noteLooksUp, Operands: "NAME...", Refine: jsRefineLookup},
+		}},
 		{Names: "owner author dist-tag dist-tags access team org", Does: action.Fetch, Note: noteLooksUp, Sub: npmListingCommands},
 		{Names: "login adduser logout token profile", Does: action.Cloud, Traits: action.Secret, Note: noteSignsIn, Style: OtherFlags, Operands: "NAME..."},
 		{Names: "version", Does: action.VCSWrite, Note: "raises the package's version and tags it", Style: OtherFlags, Flags: "-m=TEXT --message=TEXT --preid=TEXT", Operands: "NAME", Refine: jsRefineVersion},
@@ -85,8 +89,9 @@ var javascriptModule = Module{Describe: "JavaScript package managers and version
 		{Names: "exec", Does: action.Meta, Note: noteWraps, Flags: "-c --shell-mode", Operands: "COMMAND", Refine: jsRefineLocalExec},
 		{Names: "dlx", Does: action.Meta, Note: noteWraps, Flags: "--package=NAME --allow-build=NAME", Operands: "COMMAND", Refine: jsRefineExec},
 		{Names: "create", Does: action.Unknown, Traits: action.FetchesCode | action.Online, Note: noteFetchesCode, Style: OtherFlags, Operands: "NAME..."},
-		{Names: "install i add update up upgrade remove rm uninstall un dedupe prune rebuild rb fetch import approve-builds patch patch-commit patch-remove install-test it",
+		{Names: "install i add update up upgrade remove rm uninstall un dedupe prune rebuild rb fetch import approve-builds patch patch-commit patch-remove",
 			Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Flags: "--workspace --edit-dir=WRITETREE", Operands: "NAME...", Refine: jsRefineInstall},
+		{Names: "install-test it", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineInstallTest},
 		{Names: "env", Does: action.Inspect, Note: noteUsage, Sub: []Command{
 			{Names: "list ls", Does: action.Inspect, Note: noteShowsSetup},
 			{Names: "use add remove rm", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME..."},
@@ -172,6 +177,11 @@ var javascriptModule = Module{Describe: "JavaScript package managers and version
 		{Names: "run", Does: action.Meta, Note: "runs a command with another version of Node.js", Flags: "--node=NAME --npm=NAME --yarn=NAME --pnpm=NAME", Operands: "COMMAND"},
 	}},
 }}
+
+func jsRefineInstallTest(c *Call) {
+	jsRefineInstall(c)
+	runSteps(c, jsPlan(jsPackagesInPlay(c), []string{"test"}, nil), "", InBuildTask)
+}
 
 // pnpmRefine takes a first word that is not one of pnpm's commands as a script.
 func pnpmRefine(c *Call) {

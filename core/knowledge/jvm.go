@@ -10,10 +10,11 @@ import (
 
 var jvmModule = Module{Describe: "Java, Kotlin and Scala builds", Programs: []Command{
 	{Names: "mvn mvnw mvnd", Does: action.Build, Note: noteBuilds, Style: SingleDash | OtherFlags | ProjectCopy, Operands: "NAME...", Refine: mavenRefine,
-		Flags: "-D*=TEXT -define=TEXT -P*=TEXT -activate-profiles=TEXT -T*=TEXT -threads=TEXT -pl=NAME -projects=NAME -rf=NAME -resume-from=NAME -f=LOAD -file=LOAD -s=LOAD -settings=LOAD -gs=LOAD -t=LOAD -toolchains=LOAD -l=WRITE -log-file=WRITE",
-		When:  []Variant{{Flags: "-v -version -h", Does: action.Inspect, Note: "prints its version or its help"}}},
+		Flags: "-D*=TEXT -define=TEXT -P*=TEXT -activate-profiles=TEXT -T*=TEXT -threads=TEXT -pl=NAME -projects=NAME -rf=NAME -resume-from=NAME -f=LOAD -file=LOAD -s=LOAD -settings=LOAD -gs=LOAD -t=LOAD -toolchains=LOAD -l=WRITE -log-file=WRITE " +
+			"-global-settings=LOAD -gt=LOAD -global-toolchains=LOAD -b=TEXT -builder=TEXT -ep=SECRET -encrypt-password=SECRET -emp=SECRET -encrypt-master-password=SECRET",
+		When: []Variant{{Flags: "-v -version -h", Does: action.Inspect, Note: "prints its version or its help"}}},
 	{Names: "gradle gradlew", Does: action.Build, Note: noteBuilds, Style: OtherFlags | ProjectCopy, Operands: "NAME...", Refine: gradleRefine,
-		Flags: "-D*=TEXT -P*=TEXT -p=DIR --project-dir=DIR -b=LOAD --build-file=LOAD -c=LOAD --settings-file=LOAD -I=LOAD --init-script=LOAD --include-build=LOAD -g=LOAD --gradle-user-home=LOAD " +
+		Flags: "-D*=TEXT -P*=TEXT --system-prop=TEXT --project-prop=TEXT --project-cache-dir=WRITETREE -p=DIR --project-dir=DIR -b=LOAD --build-file=LOAD -c=LOAD --settings-file=LOAD -I=LOAD --init-script=LOAD --include-build=LOAD -g=LOAD --gradle-user-home=LOAD " +
 			"-x=TEXT --exclude-task=TEXT --tests=TEXT --console=TEXT --warning-mode=TEXT --max-workers=TEXT --configuration=TEXT --dependency=TEXT --args=TEXT --task=TEXT --gradle-version=TEXT --gradle-distribution-url=CODE",
 		When: []Variant{
 			{Flags: "--scan", Traits: action.Sends, Note: "builds the project and uploads a report of the build"},
@@ -23,10 +24,12 @@ var jvmModule = Module{Describe: "Java, Kotlin and Scala builds", Programs: []Co
 	{Names: "sbt mill lein ant", Does: action.Build, Note: noteBuilds, Style: SingleDash | ProjectCopy, Operands: "NAME...", Refine: jvmRefineTasks,
 		Flags: "-D*=TEXT -batch -client -no-colors -v -q -quiet -error -warn -info -mem=TEXT -f=LOAD -buildfile=LOAD"},
 	{Names: "java kotlin scala", Does: action.ProjectCode, Note: noteRunsProject, Style: SingleDash | FlagsFirst, Operands: "NAME...", Refine: javaRefine,
-		Flags: "-cp=NAME -classpath=NAME -class-path=NAME -p=NAME -module-path=NAME -jar -m -module -D*=TEXT -Xm* -Xss* -XX:+* -XX:-* -ea -server -enable-preview -source=TEXT -add-opens=TEXT -add-modules=TEXT -javaagent:*=LOAD",
-		When:  []Variant{{Flags: "-version", Does: action.Inspect, Note: noteVersion}}},
+		Flags: "-cp=NAME -classpath=NAME -class-path=NAME -p=NAME -module-path=NAME -jar -m -module -D*=TEXT -Xm* -Xss* -XX:+* -XX:-* -ea -server -enable-preview -source=TEXT -add-opens=TEXT -add-modules=TEXT -javaagent:*=LOAD " +
+			"-add-exports=TEXT -add-reads=TEXT -da -esa -showversion -show-version -verbose:* -Xint -Xshare:* -XshowSettings* -XstartOnFirstThread",
+		When: []Variant{{Flags: "-version", Does: action.Inspect, Note: noteVersion}}},
 	{Names: "javac kotlinc scalac javadoc", Does: action.Build, Note: "compiles the project's code", Style: SingleDash | OtherFlags, Operands: "USE...", Refine: refineResponseFiles,
-		Flags: "-d=WRITETREE -s=WRITETREE -h=WRITETREE -cp=NAME -classpath=NAME -class-path=NAME -processor=CODE -processorpath=CODE -processor-path=CODE -Xplugin*=CODE -J*=CODE -doclet=CODE -script=CODE -e=CODE -expression=CODE"},
+		Flags: "-d=WRITETREE -s=WRITETREE -h=WRITETREE -cp=NAME -classpath=NAME -class-path=NAME -processor=CODE -processorpath=CODE -processor-path=CODE -Xplugin*=CODE -J*=CODE -doclet=CODE -script=CODE -e=CODE -expression=CODE " +
+			"-processor-module-path=CODE -docletpath=CODE -taglet=CODE -tagletpath=CODE -Xstdout=WRITE"},
 	{Names: "javap", Does: action.ReadFiles, Note: "describes a compiled class", Style: SingleDash | OtherFlags, Flags: "-cp=NAME -classpath=NAME -J*=CODE", Operands: "READ..."},
 	{Names: "ktlint ktfmt detekt scalafmt google-java-format checkstyle", Does: action.Build, Note: noteLints, Style: OtherFlags, Operands: "USE...",
 		Flags: "-R=LOAD --ruleset=LOAD -p=LOAD --plugins=LOAD -o=WRITE", Sub: []Command{
@@ -36,7 +39,7 @@ var jvmModule = Module{Describe: "Java, Kotlin and Scala builds", Programs: []Co
 
 // jvmTakeProperties notices -D and -P values that name code or a program.
 func jvmTakeProperties(c *Call) {
-	for _, property := range c.Values("-D* -P* -define") {
+	for _, property := range c.Values("-D* -P* -define --system-prop --project-prop") {
 		name, value, _ := strings.Cut(property, "=")
 		switch name = strings.ToLower(name); {
 		case strings.Contains(name, "password") || strings.Contains(name, "token") || strings.Contains(name, "secret") || strings.Contains(name, "passphrase"):

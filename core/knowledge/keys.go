@@ -53,19 +53,20 @@ var keysModule = Module{Describe: "password stores, keys and certificates", Prog
 	{Names: "openssl", Does: action.Inspect, Note: "prints its usage",
 		Flags: "-in=READ -out=WRITE -inform=TEXT -outform=TEXT -noout -text -passin=SECRET -passout=SECRET -pass=SECRET -config=LOAD",
 		Style: SingleDash, Refine: textMayWrite, Sub: []Command{
-			{Names: "version list ciphers help", Does: action.Inspect, Note: "shows what it supports", Operands: "TEXT...", Flags: "-a -v"},
+			{Names: "version list ciphers help", Does: action.Inspect, Note: "shows what it supports", Operands: "TEXT...", Flags: "-a -v -d -s -providers -cipher-algorithms -digest-algorithms -tls1_2 -tls1_3"},
 			{Names: "rand", Does: action.ReadFiles, Note: "prints random bytes", Operands: "TEXT", Flags: "-hex -base64"},
 			{Names: "dgst md5 sha1 sha256 sha384 sha512 base64", Does: action.ReadFiles, Note: "computes a checksum or an encoding", Operands: "READ...",
 				Flags: "-md5 -sha1 -sha256 -sha384 -sha512 -binary -hex -r -d -A -hmac=SECRET -sign=READ -verify=READ -signature=READ"},
 			{Names: "x509 crl verify asn1parse", Does: action.ReadFiles, Note: "shows or checks a certificate", Operands: "READ...",
-				Flags: "-subject -issuer -dates -enddate -startdate -serial -fingerprint -sha1 -sha256 -pubkey -modulus -ext=TEXT -checkend=TEXT -CAfile=READ -untrusted=READ"},
+				Flags: "-subject -issuer -dates -enddate -startdate -serial -fingerprint -sha1 -sha256 -pubkey -modulus -ext=TEXT -checkend=TEXT -CAfile=READ -untrusted=READ " +
+					"-hash -subject_hash -issuer_hash -email -purpose -ocsp_uri -nameopt=TEXT -certopt=TEXT -checkhost=TEXT -verbose -show_chain -partial_chain"},
 			{Names: "enc", Does: action.ReadFiles, Note: "encrypts or decrypts data",
 				Flags: "-aes* -d -e -a -A -base64 -salt -pbkdf2 -iter=TEXT -md=TEXT -k=SECRET -K=SECRET -iv=TEXT"},
 			{Names: "genrsa genpkey ecparam req", Does: action.WriteFiles, Note: "makes a new key or certificate", Operands: "TEXT",
 				Flags: "-new -x509 -nodes -noenc -genkey -sha256 -batch -newkey=TEXT -name=TEXT -algorithm=TEXT -pkeyopt=TEXT -days=TEXT -subj=TEXT -addext=TEXT -key=READ -keyout=WRITE"},
 			{Names: "rsa ec pkey pkcs8 pkcs12", Does: action.ReadSecret, Traits: action.Secret, Note: "reads a private key", Style: OtherFlags, Operands: "TEXT..."},
 			{Names: "s_client", Does: action.Fetch, Note: "connects to a server to see its certificate", Operands: "HOST",
-				Flags: "-connect=HOST -servername=TEXT -showcerts -brief -quiet -tls1_2 -tls1_3 -CAfile=READ", Refine: keysConnect},
+				Flags: "-connect=HOST -servername=TEXT -showcerts -brief -quiet -tls1_2 -tls1_3 -CAfile=READ -4 -6 -status -state -alpn=TEXT -starttls=TEXT -verify=TEXT -verify_return_error", Refine: keysConnect},
 		}},
 }}
 

@@ -10,7 +10,8 @@ import (
 const (
 	kubeFlags = "-n=NAME --namespace=NAME --context=NAME --kube-context=NAME --cluster=NAME --user=NAME --kubeconfig=NAME -s=HOST --server=HOST " +
 		"--token=SECRET --kube-token=SECRET --password=SECRET --as=NAME --request-timeout=TEXT -v=TEXT -A --all-namespaces --all " +
-		"-o=NAME --output=NAME -l=TEXT --selector=TEXT --field-selector=TEXT -c=NAME --container=NAME --timeout=TEXT --template=TEXT"
+		"-o=NAME --output=NAME -l=TEXT --selector=TEXT --field-selector=TEXT -c=NAME --container=NAME --timeout=TEXT --template=TEXT " +
+		"--kuberc=CODE --cache-dir=WRITETREE --profile-output=WRITE --repository-config=USE --registry-config=USE --repository-cache=WRITETREE --content-cache=WRITETREE"
 	kubeFileFlags = "-f=NAME --filename=NAME -k=SEARCH --kustomize=SEARCH -R --recursive --dry-run=?NAME"
 	helmFlags     = "-f=READ --values=READ --set=TEXT --set-string=TEXT --set-json=TEXT --set-file=NAME --version=TEXT --repo=HOST --post-renderer=SHELL"
 )
@@ -20,6 +21,7 @@ var kubernetesModule = Module{Describe: "Kubernetes clients", Programs: []Comman
 		{Names: "get", Does: action.Query, Note: "reads from a cluster", Flags: kubeFileFlags + " -w --raw=NAME --sort-by=TEXT", Operands: "NAME...", Refine: kubeGot},
 		{Names: "describe top events explain api-resources api-versions wait diff status projects", Does: action.Query, Note: "reads from a cluster",
 			Flags: kubeFileFlags + " --for=TEXT", Operands: "NAME..."},
+		{Names: "completion options help plugin", Does: action.Inspect, Note: "prints its help or lists its plug-ins", Operands: "TEXT..."},
 		{Names: "cluster-info", Does: action.Query, Note: "shows where a cluster's services are"},
 		{Names: "logs", Does: action.Query, Note: "prints a pod's logs", Flags: "-f -p --tail=TEXT --since=TEXT", Operands: "NAME..."},
 		{Names: "version", Does: action.Query, Note: "prints its version and the cluster's",
@@ -53,8 +55,9 @@ var kubernetesModule = Module{Describe: "Kubernetes clients", Programs: []Comman
 		{Names: "login logout", Does: action.Cloud, Traits: action.Secret, Note: "changes your stored credentials for a cluster", Flags: "-p=SECRET -u=NAME", Operands: "HOST"},
 	}},
 	{Names: "helm", Does: action.Inspect, Note: "prints its usage", Flags: kubeFlags, Style: OtherFlags, Refine: kubeCall, Sub: []Command{
-		{Names: "version env", Does: action.Inspect, Note: "prints its version or its settings"},
-		{Names: "list ls status history search show inspect", Does: action.Query, Note: "reads about releases or charts", Flags: "--version=TEXT", Operands: "NAME..."},
+		{Names: "version env help completion", Does: action.Inspect, Note: "prints its version or its settings", Operands: "TEXT..."},
+		{Names: "status", Does: action.Query, Note: "reads about a release", Operands: "NAME...", Refine: helmStatus},
+		{Names: "list ls history search show inspect", Does: action.Query, Note: "reads about releases or charts", Flags: "--version=TEXT", Operands: "NAME..."},
 		{Names: "get", Does: action.Query, Traits: action.Secret, Note: "prints a release's values or manifests, with any secrets in them", Operands: "NAME...", Sub: []Command{
 			{Names: "notes metadata", Does: action.Query, Note: "reads about a release", Operands: "NAME"}}},
 		{Names: "lint template package", Does: action.Build, Note: "checks, renders or packs a chart", Operands: "USE...",
@@ -64,6 +67,7 @@ var kubernetesModule = Module{Describe: "Kubernetes clients", Programs: []Comman
 		{Names: "pull fetch", Does: action.Packages, Note: "downloads a chart", Flags: "--version=TEXT -d=WRITETREE --destination=WRITETREE --untardir=WRITETREE", Operands: "NAME..."},
 		{Names: "repo", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
 			{Names: "list ls", Does: action.Inspect, Note: "lists your chart repositories"},
+			{Names: "index", Does: action.WriteFiles, Note: "writes the index of a folder of charts", Flags: "--url=TEXT --merge=READ", Operands: "WRITETREE"},
 			{Names: "add update up remove rm", Does: action.Cloud, Note: "updates your list of chart repositories", Operands: "NAME..."}}},
 		{Names: "install upgrade rollback test", Does: action.Cloud, Traits: action.Production, Note: "changes what runs in a cluster", Flags: helmFlags + " --dry-run=?NAME", Operands: "NAME..."},
 		{Names: "uninstall delete del un", Does: action.Cloud, Traits: cloudDestroys, Note: "removes a release from a cluster", Flags: "--dry-run=?NAME", Operands: "NAME..."},
@@ -149,6 +153,14 @@ func kubeGot(c *Call) {
 				c.Also(action.Secret, "prints the contents of a cluster's secrets")
 			}
 		}
+	}
+	kubeCall(c)
+}
+
+// helmStatus knows that only the table leaves out the release's values and manifests.
+func helmStatus(c *Call) {
+	if format := c.Value("-o --output"); format != "" && format != "table" || c.Has("--debug") {
+		c.Also(action.Secret, "prints a release's values and manifests, with any secrets in them")
 	}
 	kubeCall(c)
 }

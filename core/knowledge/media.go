@@ -10,7 +10,7 @@ import (
 
 var mediaModule = Module{Describe: "documents, images, sound and video", Programs: []Command{
 	{Names: "xmllint", Does: action.ReadFiles, Note: "checks or queries XML", Style: SingleDash,
-		Flags: "-noout -format -html -valid -recover -noblanks -nonet -nowarning -quiet -c14n -huge -xpath=TEXT -encode=TEXT -pretty=TEXT " +
+		Flags: "-noout -format -html -valid -recover -noblanks -nonet -nowarning -quiet -c14n -huge -nsclean -nocdata -stream -dropdtd -xpath=TEXT -encode=TEXT -pretty=TEXT " +
 			"-schema=READ -relaxng=READ -dtdvalid=READ -o=WRITE -output=WRITE",
 		Operands: "READ...", Refine: mediaLocal},
 	{Names: "plutil", Does: action.ReadFiles, Note: "checks or prints a property list", Style: SingleDash,
@@ -18,7 +18,8 @@ var mediaModule = Module{Describe: "documents, images, sound and video", Program
 		Operands: "READ...", Refine: mediaPropertyList},
 	{Names: "pandoc", Does: action.ReadFiles, Note: "converts a document",
 		Flags: "-f=TEXT --from=TEXT -t=NAME --to=NAME -s --standalone --toc --toc-depth=TEXT -N --number-sections --wrap=TEXT --columns=TEXT -V=TEXT --variable=TEXT " +
-			"-M=TEXT --metadata=TEXT --highlight-style=TEXT --mathjax=?TEXT --embed-resources --self-contained --citeproc -c=READ --css=READ --template=READ --reference-doc=READ " +
+			"-M=TEXT --metadata=TEXT --highlight-style=TEXT --mathjax=?TEXT --embed-resources --self-contained --citeproc --quiet --verbose --fail-if-warnings --sandbox --strip-comments --no-highlight --reference-links --mathml --dpi=TEXT " +
+			"--shift-heading-level-by=TEXT --markdown-headings=TEXT --top-level-division=TEXT --slide-level=TEXT --metadata-file=READ --csl=READ -c=READ --css=READ --template=READ --reference-doc=READ " +
 			"--bibliography=READ -H=READ -B=READ -A=READ -o=WRITE --output=WRITE --extract-media=WRITETREE --pdf-engine=NAME -F=LOAD --filter=LOAD -L=LOAD --lua-filter=LOAD",
 		Operands: "READ...", Refine: mediaPandoc},
 	{Names: "pdftotext", Does: action.WriteFiles, Note: "takes the text out of a PDF", Style: SingleDash | OtherFlags,

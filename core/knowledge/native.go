@@ -14,10 +14,12 @@ var nativeModule = Module{Describe: "C, C++ and embedded toolchains", Programs: 
 		Flags: "-o*=WRITE -MF*=WRITE -MT=TEXT -MJ*=WRITE -D*=TEXT -U*=TEXT -I*=NAME -L*=NAME -l*=NAME -isystem=NAME -isysroot=NAME -sysroot=NAME -include=READ -imacros=READ -x=TEXT -framework=NAME -arch=TEXT -target=TEXT " +
 			"-wrapper=CODE -fplugin=CODE -fpass-plugin=CODE -specs=CODE -B*=CODE -Xclang=CODE -config=CODE -ld-path=CODE -fuse-ld=NAME -ccbin=CODE -run -Wl,* -Wp,* -Wa,* -Xlinker=NAME"},
 	{Names: "cmake", Does: action.Build, Note: "configures or builds the project", Style: OtherFlags, Operands: "LOAD...", Refine: cmakeRefine,
-		Flags: "-S=LOAD -B=WRITETREE -G=TEXT -A=TEXT -T=TEXT -D=TEXT -U=TEXT -C=LOAD --toolchain=LOAD --preset=NAME --build=?USE -t=NAME --target=NAME --config=TEXT -j=?TEXT --graphviz=WRITE -P=CODE -E=CODE",
-		When:  []Variant{{Flags: "--install", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide}}},
+		Flags: "-S=LOAD -B=WRITETREE -G=TEXT -A=TEXT -T=TEXT -D=TEXT -U=TEXT -C=LOAD --toolchain=LOAD --preset=NAME --build=?USE -t=NAME --target=NAME --config=TEXT -j=?TEXT --graphviz=WRITE -P=CODE -E=CODE " +
+			"--trace-redirect=WRITE --profiling-output=WRITE --system-information=WRITE",
+		When: []Variant{{Flags: "--install", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide}}},
 	{Names: "ctest", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "NAME...",
-		Flags: "--test-dir=LOAD -R=TEXT -E=TEXT -L=TEXT -C=TEXT -j=?TEXT -O=WRITE --output-log=WRITE --output-junit=WRITE -S=CODE -SP=CODE --script=CODE --build-and-test=CODE --test-command=CODE -D=CODE --dashboard=CODE -T=CODE --test-action=CODE"},
+		Flags: "--test-dir=LOAD -R=TEXT -E=TEXT -L=TEXT -C=TEXT -j=?TEXT -O=WRITE --output-log=WRITE --output-junit=WRITE -S=CODE -SP=CODE --script=CODE --build-and-test=CODE --test-command=CODE -D=CODE --dashboard=CODE -T=CODE --test-action=CODE " +
+			"--script-new-process=CODE -M=CODE --test-model=CODE --extra-submit=CODE"},
 	{Names: "ninja", Does: action.Build, Note: noteBuilds, Flags: "-C=DIR -f=LOAD -j=TEXT -k=TEXT -l=TEXT -n -v --verbose --quiet -d=TEXT -t=TEXT", Operands: "NAME...", Refine: nativeRefineTargets},
 	{Names: "meson", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "-C=LOAD -D=TEXT --prefix=TEXT --cross-file=LOAD --native-file=LOAD", Sub: []Command{
 		{Names: "setup configure introspect format", Does: action.Build, Note: "configures the project's build", Operands: "USE..."},
@@ -34,7 +36,7 @@ var nativeModule = Module{Describe: "C, C++ and embedded toolchains", Programs: 
 	}},
 	{Names: "autoreconf autoconf automake", Does: action.Build, Note: "generates the project's build scripts", Style: OtherFlags, Flags: "-o=WRITE --output=WRITE", Operands: "LOAD..."},
 	{Names: "clang-format clang-tidy cppcheck cpplint buildifier gcov gcovr", Does: action.Build, Note: noteLints, Style: SingleDash | OtherFlags, Operands: "USE...", Refine: refineResponseFiles,
-		Flags: "-load=CODE -addon=CODE -extra-arg=CODE -gcov-executable=CODE -export-fixes=WRITE -output-file=WRITE -o=WRITE -checks=TEXT -header-filter=TEXT -style=TEXT"},
+		Flags: "-load=CODE -addon=CODE -extra-arg=CODE -extra-arg-before=CODE -addon-python=CODE -clang=?CODE -gcov-executable=CODE -export-fixes=WRITE -output-file=WRITE -o=WRITE -checks=TEXT -header-filter=TEXT -style=TEXT"},
 	{Names: "pkg-config pkgconf", Does: action.Inspect, Note: "prints the flags for an installed library", Style: OtherFlags, Flags: "--log-file=WRITE", Operands: "NAME..."},
 	{Names: "conan vcpkg", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Sub: []Command{
 		{Names: "install create", Does: action.Packages, Note: noteInstalls, Flags: "-of=WRITETREE --output-folder=WRITETREE", Operands: "USE..."},

@@ -9,7 +9,7 @@ import (
 
 var networkModule = Module{Describe: "network probes, raw connections, tunnels and mail", Programs: []Command{
 	{Names: "ping ping6", Does: action.Fetch, Note: "checks whether a host answers", Operands: "NAME", Refine: refineProbe,
-		Flags: "-4 -6 -n -q -v -o -D -c=TEXT -i=TEXT -w=TEXT -W=TEXT -t=TEXT -s=TEXT -I=TEXT"},
+		Flags: "-4 -6 -n -q -v -o -D -a -O -c=TEXT -i=TEXT -w=TEXT -W=TEXT -t=TEXT -s=TEXT -I=TEXT"},
 	{Names: "traceroute traceroute6 tracepath mtr", Does: action.Fetch, Note: "traces the route to a host", Operands: "NAME TEXT", Refine: refineProbe,
 		Flags: "-4 -6 -n -I -T -r --report -m=TEXT -q=TEXT -w=TEXT -p=TEXT -c=TEXT"},
 	{Names: "dig", Does: action.Fetch, Note: "looks a name up", Operands: "NAME...", Refine: refineProbe,
@@ -18,6 +18,11 @@ var networkModule = Module{Describe: "network probes, raw connections, tunnels a
 	{Names: "host nslookup", Does: action.Fetch, Note: "looks a name up", Operands: "NAME...", Refine: refineProbe,
 		Flags: "-4 -6 -a -v -t=NAME -W=TEXT -type=NAME -query=NAME -timeout=TEXT -port=TEXT -debug"},
 	{Names: "whois", Does: action.Fetch, Note: "looks up who holds a name", Flags: "-H -h=NAME -p=TEXT", Operands: "NAME...", Refine: refineProbe},
+	{Names: "dns-sd", Does: action.Query, Note: "looks for services on the local network", Flags: "-B -L -Z -E -F -V", Operands: "NAME...", Refine: refineProbe,
+		When: []Variant{
+			{Flags: "-R -P", Does: action.Send, Note: "announces a service to the local network"},
+			{Flags: "-G=TEXT -q=NAME -Q", Does: action.Fetch, Note: "looks a name up"},
+		}},
 	{Names: "nmap", Does: action.Remote, Note: "scans machines for open ports", Operands: "HOST...",
 		Flags: "-p=TEXT -sT -sV -sn -sS -sU -Pn -n -F -v -T=TEXT -6 --open --top-ports=TEXT -oN=WRITE -oX=WRITE -oG=WRITE -iL=READ"},
 	{Names: "nc ncat netcat telnet", Does: action.Send, Note: "opens a raw connection to another machine", Operands: "NAME TEXT...", Refine: refineNetcat,

@@ -10,7 +10,7 @@ import (
 
 var phpModule = Module{Describe: "PHP's package manager, Laravel and checkers", Programs: []Command{
 	{Names: "composer composer.phar", Does: action.Inspect, Note: noteUsage, Style: ProjectCopy, Operands: "NAME...", Refine: composerRefineScript,
-		Flags: "-V -q --quiet -v -n --no-interaction --no-ansi --ansi --no-scripts --no-plugins -d=DIR --working-dir=DIR", Sub: []Command{
+		Flags: "-V -q --quiet -v --verbose --profile --no-cache -n --no-interaction --no-ansi --ansi --no-scripts --no-plugins -d=DIR --working-dir=DIR", Sub: []Command{
 			{Names: "run run-script", Does: action.Inspect, Note: "lists the project's scripts", Flags: "-l --list --timeout=TEXT", Operands: "NAME..."},
 			{Names: "exec", Does: action.Meta, Note: noteWraps, Operands: "COMMAND"},
 			{Names: "install i update u upgrade require r remove rm reinstall bump", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Operands: "NAME...", Refine: composerRefineInstall},

@@ -15,10 +15,13 @@ const (
 	pipInstallFlags = "-r=LOAD --requirement=LOAD --requirements=LOAD -c=LOAD --constraint=LOAD -e=NAME --editable=NAME -i=NAME --index-url=NAME --extra-index-url=NAME -f=NAME --find-links=NAME " +
 		"-t=WRITETREE --target=WRITETREE --prefix=WRITETREE --root=WRITETREE --src=WRITETREE --report=WRITE --user --system --break-system-packages --pre --upgrade --no-index"
 	uvFlags = "-q --quiet -v --verbose -n --no-cache --offline --no-progress --no-config --native-tls --color=TEXT --directory=DIR --project=LOAD --config-file=LOAD --cache-dir=WRITETREE " +
-		"-p=NAME --python=NAME --index=NAME --default-index=NAME -i=NAME --index-url=NAME --extra-index-url=NAME -f=NAME --find-links=NAME --no-managed-python --managed-python"
+		"-p=NAME --python=NAME --index=NAME --default-index=NAME -i=NAME --index-url=NAME --extra-index-url=NAME -f=NAME --find-links=NAME --no-managed-python --managed-python " +
+		"--no-python-downloads --system-certs --no-index --index-strategy=TEXT --exclude-newer=TEXT --exclude-newer-package=TEXT --link-mode=TEXT"
 	uvRunFlags = "--frozen --locked --no-sync --no-project --isolated --active --exact --dev --no-dev --only-dev --all-extras --all-groups --all-packages --no-default-groups --no-editable " +
 		"--no-env-file --refresh --reinstall -U --upgrade --extra=NAME --group=NAME --only-group=NAME --no-group=NAME --package=NAME --env-file=LIST --resolution=TEXT --prerelease=TEXT " +
-		"-w=NAME --with=NAME --with-editable=LOAD --with-requirements=NAME"
+		"-w=NAME --with=NAME --with-editable=LOAD --with-requirements=NAME " +
+		"--no-extra=NAME -P=NAME --upgrade-package=NAME --reinstall-package=NAME --refresh-package=NAME --no-sources --no-build --no-binary --no-build-isolation " +
+		"--compile-bytecode --python-platform=TEXT --fork-strategy=TEXT"
 )
 
 var pipCommands = []Command{
@@ -35,6 +38,8 @@ var pipCommands = []Command{
 	}},
 }
 
+var pyClearsEnvironment = []Variant{{Flags: "-c --clear", Note: "empties a folder and creates a Python environment in it", Operands: "DELETETREE"}}
+
 var pyCacheCommands = []Command{
 	{Names: "dir info list size", Does: action.Inspect, Note: "describes its download cache", Operands: "TEXT..."},
 	{Names: "purge remove clean prune clear", Does: action.Packages, Note: noteClearsCache, Style: OtherFlags, Operands: "TEXT..."},
@@ -49,10 +54,15 @@ var pythonPackagingModule = Module{Describe: "Python installers, environments an
 			Flags: "-r=LOAD --requirements=LOAD --script=WRITE --extra=NAME --group=NAME --package=NAME",
 			When:  []Variant{{Flags: "--check --dry-run", Does: action.Build, Note: noteDryRun}}},
 		{Names: "pip", Does: action.Inspect, Note: noteUsage, Sub: pipCommands},
-		{Names: "venv", Does: action.Build, Note: "creates a Python environment", Style: OtherFlags, Flags: "--prompt=TEXT", Operands: "WRITETREE"},
+		{Names: "venv", Does: action.Build, Note: "creates a Python environment", Style: OtherFlags, Flags: "--prompt=TEXT", Operands: "WRITETREE", When: pyClearsEnvironment},
 		{Names: "init", Does: action.Build, Note: noteScaffolds, Style: OtherFlags, Flags: "--name=TEXT --description=TEXT", Operands: "WRITETREE"},
-		{Names: "build", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Flags: "-o=WRITETREE --out-dir=WRITETREE --package=NAME", Operands: "LOAD", Refine: pyRefineEnvironment},
+		{Names: "build", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Flags: "-o=WRITETREE --out-dir=WRITETREE --package=NAME", Operands: "LOAD", Refine: uvRefineBuild},
 		{Names: "format", Does: action.Build, Note: noteFormats, Flags: "--check --diff", Operands: "USE..."},
+		{Names: "check", Does: action.Build, Note: noteLints, Flags: "--fix --frozen --locked --no-sync --all-packages --all-extras --package=NAME --extra=NAME", Refine: pyRefineEnvironment},
+		{Names: "audit", Does: action.Fetch, Note: "checks the dependencies for known flaws", Flags: "--frozen --locked --no-dev --no-default-groups --no-extra=NAME --no-group=NAME", Refine: pyRefineEnvironment},
+		{Names: "workspace", Does: action.Inspect, Note: noteUsage, Sub: []Command{
+			{Names: "list dir metadata", Does: action.Build, Note: "describes the workspace", Flags: "--package=NAME"},
+		}},
 		{Names: "tree export version", Does: action.Build, Note: "reads or updates the project's metadata", Style: OtherFlags, Flags: "-o=WRITE --output-file=WRITE", Operands: "NAME..."},
 		{Names: "publish", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Flags: "-t=SECRET --token=SECRET -p=SECRET --password=SECRET", Operands: "USE..."},
 		{Names: "auth", Does: action.Cloud, Traits: action.Secret, Note: noteSignsIn, Style: OtherFlags, Flags: "-t=SECRET --token=SECRET --password=SECRET", Operands: "NAME..."},
@@ -69,7 +79,7 @@ var pythonPackagingModule = Module{Describe: "Python installers, environments an
 			{Names: "install uninstall upgrade update-shell", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME..."},
 		}},
 		{Names: "self", Does: action.Inspect, Note: noteUsage, Sub: []Command{
-			{Names: "version", Does: action.Inspect, Note: noteVersion},
+			{Names: "version", Does: action.Inspect, Note: noteVersion, Flags: "--short --output-format=TEXT"},
 			{Names: "update", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME"},
 		}},
 	}},
@@ -118,7 +128,7 @@ var pythonPackagingModule = Module{Describe: "Python installers, environments an
 		{Names: "check", Does: action.Build, Note: "checks a built package", Operands: "USE..."},
 		{Names: "upload register", Does: action.Publish, Note: notePublishes, Flags: "-p=SECRET --password=SECRET -u=NAME -r=NAME --repository=NAME --repository-url=HOST", Operands: "USE..."},
 	}},
-	{Names: "virtualenv", Does: action.Build, Note: "creates a Python environment", Style: OtherFlags, Flags: "-p=NAME --python=NAME", Operands: "WRITETREE", Refine: pyRefineEnvironment},
+	{Names: "virtualenv", Does: action.Build, Note: "creates a Python environment", Style: OtherFlags, Flags: "-p=NAME --python=NAME", Operands: "WRITETREE", When: pyClearsEnvironment, Refine: pyRefineEnvironment},
 	{Names: "conda mamba micromamba", Does: action.Inspect, Note: noteUsage, Flags: "-V -q --quiet -y --yes -v --json -n=NAME --name=NAME -p=USE --prefix=USE", Sub: []Command{
 		{Names: "run", Does: action.Meta, Note: "runs a command in a conda environment", Flags: "--no-capture-output --live-stream --cwd=DIR", Operands: "COMMAND"},
 		{Names: "activate deactivate", Does: action.Meta, Note: "picks a conda environment for this shell", Operands: "USE"},
@@ -171,6 +181,13 @@ func pyRefineInstall(c *Call) {
 func pyRefineLookup(c *Call) {
 	refineLookup(c)
 	pyRefineEnvironment(c)
+}
+
+func uvRefineBuild(c *Call) {
+	pyRefineEnvironment(c)
+	if folder := c.Value("-o --out-dir"); folder != "" && c.Has("--clear") {
+		c.Touch(action.DeleteTree, folder)
+	}
 }
 
 func uvRefineRun(c *Call) {

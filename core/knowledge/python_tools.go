@@ -23,7 +23,8 @@ var djangoCommands = []Command{
 var pythonToolsModule = Module{Describe: "Python test runners, linters, documentation builders and servers", Programs: []Command{
 	{Names: "pytest py.test", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "LOAD...", Refine: pytestRefine,
 		Flags: "-k=TEXT -m=TEXT -n=TEXT -r=TEXT -W=TEXT --tb=TEXT --deselect=TEXT --ignore=TEXT --ignore-glob=TEXT -o=TEXT --override-ini=TEXT -p=LOAD -c=LOAD --config-file=LOAD --rootdir=LOAD --confcutdir=LOAD " +
-			"--basetemp=DELETETREE --junitxml=WRITE --junit-xml=WRITE --html=WRITE --log-file=WRITE --debug=?WRITE --cov=?USE --cov-config=LOAD --cov-report=TEXT --co --pdb --pdbcls=CODE --tx=CODE",
+			"--basetemp=DELETETREE --junitxml=WRITE --junit-xml=WRITE --html=WRITE --log-file=WRITE --debug=?WRITE --cov=?USE --cov-config=LOAD --cov-report=TEXT --co --pdb --pdbcls=CODE --tx=CODE " +
+			"--report-log=WRITE --json-report-file=WRITE --benchmark-json=WRITE --maxfail=TEXT --durations=TEXT --log-cli-format=TEXT --log-format=TEXT",
 		When: []Variant{{Flags: "--pastebin=TEXT", Traits: action.Sends, Note: "runs the tests and posts their output to a public site"}}},
 	{Names: "nose2 behave", Does: action.Test, Note: noteTests, Style: OtherFlags, Flags: "-o=WRITE --outfile=WRITE -c=LOAD --config=LOAD", Operands: "LOAD..."},
 	{Names: "tox", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "NAME...", Refine: pyRefineSessions,
@@ -71,6 +72,7 @@ var pythonToolsModule = Module{Describe: "Python test runners, linters, document
 }}
 
 func pytestRefine(c *Call) {
+	refineResponseFiles(c)
 	for _, report := range c.Values("--cov-report") {
 		if kind, file, ok := strings.Cut(report, ":"); ok && !strings.HasPrefix(kind, "term") {
 			c.Touch(action.WriteTree, file)

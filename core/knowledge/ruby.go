@@ -11,14 +11,16 @@ var rubyModule = Module{Describe: "Ruby's package managers, task runners and che
 	{Names: "bundle bundler", Does: action.Packages, Note: noteInstalls, Style: ProjectCopy, Flags: "--verbose --quiet --no-color --gemfile=LOAD -j=TEXT --jobs=TEXT --retry=TEXT",
 		When: []Variant{{Flags: "-v", Does: action.Inspect, Note: noteVersion}}, Sub: []Command{
 			{Names: "exec e", Does: action.Meta, Note: noteWraps, Operands: "COMMAND", Refine: jsRefineLocalExec},
-			{Names: "install i update add remove lock cache package clean pristine binstubs", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Flags: "--path=WRITETREE -s=NAME --source=NAME", Operands: "NAME...", Refine: rubyRefineSources,
+			{Names: "install i update add remove lock cache package pristine binstubs", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Flags: "--lockfile=WRITE --binstubs=?WRITETREE --path=WRITETREE -s=NAME --source=NAME", Operands: "NAME...", Refine: rubyRefineSources,
 				When: []Variant{
 					{Flags: "--git=HOST --github=NAME", Traits: action.FetchesCode, Note: "adds code from a source named on the command line"},
 					{Flags: "--system", Traits: action.ChangesMachine, Note: noteMachineWide},
 				}},
+			{Names: "clean", Does: action.Packages, Note: "removes the gems that the project no longer uses", Flags: "--dry-run",
+				When: []Variant{{Flags: "--force", Traits: action.ChangesMachine, Note: "removes every gem on this machine that the project does not use"}}},
 			{Names: "list show info check platform version doctor", Does: action.Build, Note: noteListsDeps, Style: OtherFlags, Operands: "NAME..."},
 			{Names: "outdated audit", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Operands: "NAME..."},
-			{Names: "init gem", Does: action.Build, Note: noteScaffolds, Style: OtherFlags, Operands: "WRITETREE"},
+			{Names: "init gem", Does: action.Build, Note: noteScaffolds, Style: OtherFlags, Flags: "-e=CODE --edit=CODE", Operands: "WRITETREE"},
 			{Names: "config", Does: action.Packages, Traits: action.ChangesMachine, Note: noteReconfigures, Flags: "--global", Operands: "NAME SECRET...",
 				When: []Variant{{Flags: "--local", Does: action.Packages, Note: "changes its settings for this project"}},
 				Sub:  []Command{{Names: "list get", Does: action.Inspect, Traits: action.Secret, Note: noteShowsSecrets, Operands: "NAME"}}},

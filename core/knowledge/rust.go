@@ -22,8 +22,8 @@ var cargoCommands = []Command{
 	{Names: "xtask make", Does: action.ProjectCode, Note: "runs one of the project's tasks", Operands: "COMMAND", Refine: cargoRefineTask},
 	{Names: "clean", Does: action.Build, Note: noteCleans, Style: OtherFlags, Flags: "--target-dir=DELETETREE"},
 	{Names: "package", Does: action.Build, Note: "packs the project into an archive", Style: OtherFlags},
-	{Names: "new init", Does: action.Build, Note: noteScaffolds, Style: OtherFlags, Flags: "--name=TEXT --vcs=TEXT --edition=TEXT", Operands: "WRITETREE"},
-	{Names: "tree metadata pkgid locate-project verify-project read-manifest", Does: action.Build, Note: noteListsDeps, Style: OtherFlags, Operands: "NAME..."},
+	{Names: "new init", Does: action.Build, Note: noteScaffolds, Style: OtherFlags, Flags: "--bin --lib --registry=NAME --name=TEXT --vcs=TEXT --edition=TEXT", Operands: "WRITETREE"},
+	{Names: "tree metadata pkgid locate-project verify-project read-manifest report", Does: action.Build, Note: noteListsDeps, Style: OtherFlags, Operands: "NAME..."},
 	{Names: "version help", Does: action.Inspect, Note: noteUsage, Operands: "NAME"},
 	{Names: "add remove rm update upgrade fetch generate-lockfile", Does: action.Packages, Note: noteChangesDeps, Style: OtherFlags, Flags: "--path=LOAD", Operands: "NAME...",
 		When: []Variant{{Flags: "--git=HOST --registry=NAME", Traits: action.FetchesCode, Note: "adds code from a source named on the command line"}}},
@@ -41,7 +41,8 @@ var cargoCommands = []Command{
 var rustModule = Module{Describe: "the Rust toolchain", Programs: []Command{
 	{Names: "cargo cross", Does: action.Inspect, Note: noteUsage, Flags: cargoFlags + " -V -h --list --explain=TEXT", Sub: cargoCommands, Refine: cargoRefine},
 	{Names: "rustc rustdoc", Does: action.Build, Note: "compiles Rust code", Style: OtherFlags, Operands: "USE...", Refine: rustcRefine,
-		Flags: "-o=WRITE --out-dir=WRITETREE -C=TEXT --codegen=TEXT -Z=CODE --extern=CODE --sysroot=LOAD --emit=TEXT --edition=TEXT --print=TEXT --explain=TEXT"},
+		Flags: "-o=WRITE --out-dir=WRITETREE -C=TEXT --codegen=TEXT -Z=CODE --extern=CODE --sysroot=LOAD --emit=TEXT --edition=TEXT --print=TEXT --explain=TEXT " +
+			"--test-builder=CODE --test-builder-wrapper=CODE --test-runtool=CODE --runtool=CODE"},
 	{Names: "rustfmt", Does: action.Build, Note: noteFormats, Style: OtherFlags, Flags: "--config=TEXT --config-path=USE --edition=TEXT", Operands: "USE..."},
 	{Names: "rustup", Does: action.Inspect, Note: noteUsage, Flags: "-V -v -q --toolchain=NAME", Sub: []Command{
 		{Names: "show which", Does: action.Inspect, Note: noteShowsSetup, Operands: "NAME"},
@@ -113,6 +114,7 @@ func cargoRefineToolchain(c *Call) {
 }
 
 func rustcRefine(c *Call) {
+	refineResponseFiles(c)
 	rustTakeCodegen(c, c.Values("-C --codegen"))
 	for _, list := range c.Values("--emit --print") {
 		for output := range strings.SplitSeq(list, ",") {

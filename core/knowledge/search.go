@@ -29,12 +29,13 @@ var searchModule = Module{Describe: "searching for files and in them", Programs:
 	{Names: "fd fdfind", Does: action.ReadFiles, Note: "looks for files", Style: OtherFlags,
 		Flags: "-e=TEXT --extension=TEXT -t=TEXT --type=TEXT -d=TEXT --max-depth=TEXT --min-depth=TEXT --exact-depth=TEXT -E=TEXT --exclude=TEXT -S=TEXT --size=TEXT " +
 			"-c=TEXT --color=TEXT -j=TEXT --threads=TEXT -o=TEXT --owner=TEXT --changed-within=TEXT --changed-before=TEXT --max-results=TEXT --format=TEXT --and=TEXT " +
-			"--ignore-file=READ --search-path=NAME --base-directory=DIR -C=DIR -g --glob --ignore",
+			"--ignore-file=READ --search-path=NAME --changed-after=TEXT --newer=TEXT --older=TEXT --batch-size=TEXT --ignore-contain=TEXT --path-separator=TEXT --base-directory=DIR -C=DIR -g --glob --ignore",
 		Operands: "NAME...", Refine: searchFd,
 		When: []Variant{{Flags: "-x --exec -X --exec-batch", Note: "runs a command on the files that it finds"}}},
 	{Names: "locate plocate mlocate mdfind", Does: action.Inspect, Note: "looks up file names in this machine's index", Style: NoHarmfulFlags, Operands: "TEXT..."},
 	{Names: "fzf", Does: action.ReadFiles, Note: "filters lines by a fuzzy match",
-		Flags: "-f=TEXT --filter=TEXT -q=TEXT --query=TEXT -e --exact -i -m --multi -1 --select-1 -0 --exit-0 --no-sort --tac --reverse --ansi --height=TEXT --prompt=TEXT"},
+		Flags: "-f=TEXT --filter=TEXT -q=TEXT --query=TEXT -e --exact -i -m --multi -1 --select-1 -0 --exit-0 --no-sort --tac --reverse --ansi --height=TEXT --prompt=TEXT " +
+			"-d=TEXT --delimiter=TEXT -n=TEXT --nth=TEXT --with-nth=TEXT --tiebreak=TEXT --scheme=TEXT --read0 --print0 --print-query"},
 	{Names: "sd", Does: action.WriteFiles, Note: "replaces text in files", Flags: "-F --fixed-strings -s --string-mode -f=TEXT --flags=TEXT -n=TEXT -A --across",
 		Operands: "TEXT TEXT WRITE...",
 		When:     []Variant{{Flags: "-p --preview", Does: action.ReadFiles, Note: "shows what a replacement would change", Operands: "TEXT TEXT READ..."}}},
@@ -52,7 +53,7 @@ var searchModule = Module{Describe: "searching for files and in them", Programs:
 		Flags: "-e=TEXT --exclude=TEXT -t=TEXT --types=TEXT -s=TEXT --sort=TEXT -o=TEXT --output=TEXT", Operands: "LIST...", Refine: filesListHere},
 	{Names: "cloc scc", Does: action.ReadFiles, Note: "counts lines of code",
 		Flags: "--exclude-dir=TEXT --exclude-ext=TEXT --exclude-lang=TEXT --include-lang=TEXT --include-ext=TEXT --by-file --by-file-by-lang --json --csv --md --yaml " +
-			"--quiet --no-cocomo --no-complexity -f=TEXT --format=TEXT -s=TEXT --sort=TEXT -i=TEXT --vcs=NAME --extract-with=SHELL",
+			"--quiet --no-cocomo --fullpath --match-d=TEXT --not-match-d=TEXT --match-f=TEXT --not-match-f=TEXT --hide-rate --sum-one --xml --no-complexity -f=TEXT --format=TEXT -s=TEXT --sort=TEXT -i=TEXT --vcs=NAME --extract-with=SHELL",
 		Operands: "LIST...", Refine: searchCountCode,
 		When: []Variant{{Flags: "--out=WRITE --report-file=WRITE -o=WRITE --output=WRITE", Does: action.WriteFiles, Note: "writes a count of lines of code"}}},
 }}
@@ -232,10 +233,13 @@ func searchFd(c *Call) {
 		shapes = append(shapes, filesBelow(c, start, pattern))
 	}
 	if len(command) == 0 {
-		if !c.Has("-l --list-details --format") {
+		if !c.Has("-l --list-details --format --path-separator") {
 			c.Prints = filesCommonShape(c, shapes)
 		}
 		return
+	}
+	if c.Has("-L --follow --path-separator") {
+		c.Doubt("acts on paths that may lead anywhere")
 	}
 	for _, shape := range shapes {
 		c.Run(Run{Argv: wrapperFill(command, shape), Scope: Separately})

@@ -19,7 +19,7 @@ const (
 
 var sshModule = Module{Describe: "remote shells and copies", Programs: []Command{
 	{Names: "ssh autossh", Does: action.Remote, Note: "runs a command on another machine", Style: FlagsFirst, Operands: "HOST NAME...", Refine: refineSSH,
-		Flags: sshSharedFlags + " -a -f -k -n -N -t -T -x -p=TEXT -l=NAME -m=TEXT -e=TEXT -b=TEXT -E=WRITE -S=NAME -O=NAME -L=NAME -D=NAME -W=NAME -V -G -Q=TEXT",
+		Flags: sshSharedFlags + " -a -f -k -n -N -t -T -x -y -M -B=TEXT -p=TEXT -l=NAME -m=TEXT -e=TEXT -b=TEXT -E=WRITE -S=NAME -O=NAME -L=NAME -D=NAME -W=NAME -V -G -Q=TEXT",
 		When: []Variant{
 			{Flags: "-R=NAME -w=NAME -g", Traits: action.Sends, Note: "opens a way into this machine from another"},
 			{Flags: "-A", Traits: action.Secret, Note: "lets another machine log in elsewhere with your keys"},
@@ -34,7 +34,10 @@ var sshModule = Module{Describe: "remote shells and copies", Programs: []Command
 	{Names: "rsync", Does: action.WriteFiles, Note: "copies files", Operands: "NAME...", Refine: refineRsync,
 		Flags: "-a --archive -r --recursive -v --verbose -q --quiet -z --compress -h --human-readable -P --progress --partial --stats --info=TEXT -i --itemize-changes " +
 			"-l --links -p --perms -t --times -g -o -D -H -A -X -S -x -c --checksum -u --update -m --prune-empty-dirs -d --dirs -C --cvs-exclude -O -W --inplace " +
-			"--size-only --ignore-existing --existing --no-perms --no-owner --no-group --no-times --mkpath --safe-links --list-only -n --dry-run " +
+			"--size-only --ignore-existing -I --ignore-times -E --executability -J --omit-dir-times --hard-links --acls --xattrs --owner --group --sparse --whole-file " +
+			"--one-file-system --numeric-ids --delay-updates --no-inc-recursive --no-i-r --ignore-missing-args --out-format=TEXT --compress-level=TEXT " +
+			"--modify-window=TEXT --contimeout=TEXT --max-delete=TEXT --chown=TEXT --compare-dest=LIST " +
+			"--existing --no-perms --no-owner --no-group --no-times --mkpath --safe-links --list-only -n --dry-run " +
 			"--exclude=TEXT --include=TEXT --exclude-from=READ --include-from=READ -f=TEXT --filter=TEXT --chmod=TEXT --max-size=TEXT --min-size=TEXT " +
 			"--bwlimit=TEXT --timeout=TEXT --port=TEXT --log-file=WRITE --password-file=READ -e=NAME --rsh=NAME --remove-source-files " + rsyncDeleteFlags},
 	{Names: "rclone", Does: action.Inspect, Note: "prints its usage",

@@ -10,7 +10,8 @@ import (
 
 var systemPackagesModule = Module{Describe: "the system's package managers", Programs: []Command{
 	{Names: "apt apt-get apt-cache apt-mark aptitude", Does: action.Inspect, Note: "prints its usage",
-		Flags: "-y --yes -q --quiet -a -f -V --installed --upgradable --names-only --no-install-recommends -t=NAME", Sub: []Command{
+		Flags: "-y --yes -q --quiet -a -f -V --installed --upgradable --names-only --no-install-recommends -t=NAME " +
+			"--full --all-versions --recurse --important --no-recommends --no-suggests --no-conflicts --no-breaks --no-replaces --no-enhances", Sub: []Command{
 			{Names: "list search show showpkg showsrc policy madison depends rdepends pkgnames stats why showhold showmanual showauto", Does: action.Inspect, Note: "looks up software packages",
 				Operands: "TEXT..."},
 			{Names: "*", Does: action.Process, Traits: action.ChangesMachine, Note: "installs, upgrades or removes this machine's software",

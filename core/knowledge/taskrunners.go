@@ -14,17 +14,20 @@ var taskRunnersModule = Module{Describe: "make and other task runners", Programs
 	{Names: "make gmake", Does: action.Build, Note: noteBuilds, Operands: "NAME...", Refine: makeRefine,
 		Flags: "-C=DIR --directory=DIR -f=LOAD --file=LOAD --makefile=LOAD -I=LOAD --include-dir=LOAD -E=CODE --eval=CODE -j=?TEXT --jobs=?TEXT -l=?TEXT --load-average=?TEXT " +
 			"-B --always-make -d --debug=?TEXT -e --environment-overrides -i --ignore-errors -k --keep-going -n --dry-run --just-print --recon -o=TEXT -W=TEXT -O=?TEXT --output-sync=?TEXT " +
-			"-p --print-data-base -q --question -r --no-builtin-rules -R --no-builtin-variables -s --silent --quiet -S -t --touch --trace -w --print-directory --no-print-directory --warn-undefined-variables",
+			"-p --print-data-base -q --question -r --no-builtin-rules -R --no-builtin-variables -s --silent --quiet -S -t --touch --trace -w --print-directory --no-print-directory --warn-undefined-variables " +
+			"--no-keep-going --stop -L --check-symlink-times --old-file=TEXT --assume-old=TEXT --what-if=TEXT --new-file=TEXT --assume-new=TEXT",
 		When: []Variant{{Flags: "-v -h", Does: action.Inspect, Note: "prints its version or its help"}}},
 	{Names: "just", Does: action.Meta, Note: "runs one of the project's tasks", Style: FlagsFirst, Operands: "NAME...", Refine: justRefine,
-		Flags: "-f=LOAD --justfile=LOAD -d=CODE --working-directory=CODE --set=CODE,TEXT --shell=CODE --shell-arg=CODE -q --quiet -v --verbose --yes --unstable --no-deps --no-dotenv -u --unsorted --color=TEXT",
+		Flags: "-f=LOAD --justfile=LOAD -d=CODE --working-directory=CODE --set=CODE,TEXT --shell=CODE --shell-arg=CODE -q --quiet -v --verbose --yes --unstable --no-deps --no-dotenv -u --unsorted --color=TEXT " +
+			"--highlight --no-highlight --timestamp --explain --one --no-aliases --list-submodules --list-heading=TEXT --list-prefix=TEXT --group=TEXT",
 		When: []Variant{
 			{Flags: "-l --list --summary -s=NAME --show=NAME --dump --dump-format=TEXT --variables --groups -n --dry-run -V -h", Does: action.Inspect, Note: "lists the project's tasks"},
 			{Flags: "--fmt --check --init", Does: action.Build, Note: "formats or creates the justfile"},
 		}},
 	{Names: "task go-task", Does: action.Meta, Note: "runs one of the project's tasks", Operands: "NAME...", Refine: taskfileRefine,
-		Flags: "-d=DIR --dir=DIR -t=LOAD --taskfile=LOAD -s --silent -v --verbose -f --force -p --parallel -w --watch -y --yes -x --exit-code -j --json -C=TEXT --concurrency=TEXT -o=TEXT --output=TEXT --color=?TEXT",
-		When:  []Variant{{Flags: "-l --list -a --list-all --summary -h", Does: action.Inspect, Note: "lists the project's tasks"}}},
+		Flags: "-d=DIR --dir=DIR -t=LOAD --taskfile=LOAD -s --silent -v --verbose -f --force -p --parallel -w --watch -y --yes -x --exit-code -j --json -C=TEXT --concurrency=TEXT -o=TEXT --output=TEXT --color=?TEXT " +
+			"-F --failfast --sort=TEXT --no-status --nested -n --dry --status",
+		When: []Variant{{Flags: "-l --list -a --list-all --summary -h", Does: action.Inspect, Note: "lists the project's tasks"}}},
 	{Names: "poe", Does: action.Inspect, Note: "lists the project's tasks", Style: FlagsFirst, Flags: "-C=DIR -q -v", Operands: "NAME...", Refine: poeRefine},
 }}
 

@@ -28,8 +28,9 @@ var terminalModule = Module{Describe: "terminal multiplexers and the desktop", P
 			{Names: "load-buffer loadb", Does: action.Process, Note: "copies a file into a terminal's paste buffer", Flags: "-b=TEXT", Operands: "READ"},
 			{Names: "paste-buffer pasteb", Does: action.Process, Traits: action.Opaque, Note: "pastes text that cannot be seen into another terminal", Flags: "-d -p -r -b=TEXT -t=TEXT"},
 			{Names: "run run-shell pipe-pane pipep", Does: action.Process, Note: "runs a command beside a terminal pane", Flags: "-b -o -O -t=TEXT", Operands: "SHELL"},
-			{Names: "attach attach-session a detach detach-client switch-client select-* resize-* rename-* next-window previous-window clear-history wait-for start-server",
-				Does: action.Process, Note: "rearranges terminal sessions", Flags: "-t=TEXT -s=TEXT -x=TEXT -y=TEXT -T=TEXT -d -r -D -U -L -R -S -Z", Operands: "TEXT..."},
+			{Names: "attach attach-session a detach detach-client switch-client select-* resize-* rename-* next-window previous-window clear-history wait-for start-server " +
+				"switchc selectl selectp selectw resizep resizew rename renamew next prev last last-window last-pane clearhist wait start",
+				Does: action.Process, Note: "rearranges terminal sessions", Flags: "-t=TEXT -s=TEXT -x=TEXT -y=TEXT -T=TEXT -d -r -D -U -L -R -S -Z -l -n -p", Operands: "TEXT..."},
 			{Names: "kill-session kill-window kill-pane killw killp", Does: action.Process, Note: "closes a terminal and ends what runs in it", Flags: "-t=NAME",
 				When: []Variant{{Flags: "-a", Traits: action.ChangesMachine | action.Sweeps, Note: "closes all your other terminals and ends what runs in them"}}},
 			{Names: "kill-server", Does: action.Process, Traits: action.ChangesMachine | action.Sweeps, Note: "closes every terminal session and ends what runs in them"},

@@ -8,24 +8,31 @@ import (
 const (
 	vcsDropsEdits   = "throws away uncommitted edits"
 	vcsPushes       = "pushes commits to a remote"
-	mercurialFlags  = "-R=DIR --repository=DIR --cwd=DIR --rev=TEXT --message=TEXT -T=TEXT --template=TEXT --ssh=SHELL"
+	mercurialFlags  = "-R=DIR --repository=DIR --cwd=DIR --rev=TEXT --message=TEXT -T=TEXT --template=TEXT --ssh=SHELL --remotecmd=CODE"
 	subversionFlags = "-r=TEXT --revision=TEXT -m=TEXT --message=TEXT -F=READ --file=READ -l=TEXT --username=TEXT --password=SECRET --targets=READ"
 )
 
 var vcsModule = Module{Describe: "version control other than git", Programs: []Command{
 	{Names: "jj", Does: action.VCSRead, Note: "shows history", Style: OtherFlags,
-		Flags: "-R=DIR --repository=DIR -r=TEXT --revision=TEXT --revisions=TEXT -m=TEXT --message=TEXT -T=TEXT --template=TEXT -n=TEXT --color=TEXT --at-op=TEXT",
+		Flags: "-R=DIR --repository=DIR -r=TEXT --revision=TEXT --revisions=TEXT -m=TEXT --message=TEXT -T=TEXT --template=TEXT --color=TEXT --at-op=TEXT",
 		When:  []Variant{{Flags: "--config=NAME --config-toml=NAME --config-file=LOAD --tool=NAME", Traits: action.Opaque, Note: "runs with settings that can name a program"}},
 		Sub: []Command{
 			{Names: "status st root version help", Does: action.VCSRead, Note: "shows the state of the repository", Operands: "TEXT..."},
-			{Names: "log show diff interdiff evolog obslog", Does: action.VCSRead, Note: "shows history or changes", Operands: "SEARCH..."},
-			{Names: "new describe desc commit ci edit next prev squash split rebase duplicate absorb revert parallelize resolve undo redo metaedit",
+			{Names: "log show diff interdiff evolog obslog", Does: action.VCSRead, Note: "shows history or changes", Flags: "-n=TEXT", Operands: "SEARCH..."},
+			{Names: "new describe desc commit ci edit next prev squash split rebase duplicate absorb revert parallelize resolve undo redo metaedit simplify-parents",
 				Does: action.VCSWrite, Note: "changes commits, in a way that the operation log can undo", Operands: "TEXT..."},
 			{Names: "abandon restore", Does: action.VCSWrite, Note: "drops changes, which the operation log keeps", Operands: "TEXT..."},
 			{Names: "bookmark b tag", Does: action.VCSWrite, Note: "lists or changes your bookmarks or tags", Operands: "NAME..."},
 			{Names: "file", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
-				{Names: "list track untrack", Does: action.VCSWrite, Note: "lists or changes the files that are tracked", Operands: "TEXT..."},
-				{Names: "show annotate", Does: action.VCSRead, Note: "shows a file from history", Operands: "SEARCH..."},
+				{Names: "list track untrack chmod", Does: action.VCSWrite, Note: "lists or changes the files that are tracked", Operands: "TEXT..."},
+				{Names: "show annotate search", Does: action.VCSRead, Note: "shows a file from history", Flags: "-p=TEXT --pattern=TEXT", Operands: "SEARCH..."},
+			}},
+			{Names: "fix", Does: action.Build, Note: "runs the project's formatters on commits", Flags: "-s=TEXT --source=TEXT", Operands: "USE..."},
+			{Names: "sparse", Does: action.VCSWrite, Note: "lists or changes the folders that are checked out", Operands: "TEXT..."},
+			{Names: "workspace", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
+				{Names: "list root", Does: action.VCSRead, Note: "lists the repository's workspaces", Flags: "--name=NAME"},
+				{Names: "add", Does: action.VCSWrite, Note: "checks a commit out into a new folder", Flags: "--name=NAME --sparse-patterns=TEXT", Operands: "WRITETREE"},
+				{Names: "forget rename update-stale", Does: action.VCSWrite, Note: "tidies the list of workspaces", Operands: "NAME..."},
 			}},
 			{Names: "operation op", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
 				{Names: "log show diff", Does: action.VCSRead, Note: "shows the operation log", Operands: "TEXT..."},
@@ -37,10 +44,14 @@ var vcsModule = Module{Describe: "version control other than git", Programs: []C
 			}},
 			{Names: "git", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
 				{Names: "fetch", Does: action.VCSRead, Traits: action.Online, Note: "downloads new commits", Operands: "TEXT..."},
+				{Names: "root", Does: action.VCSRead, Note: "prints where the git repository is"},
 				{Names: "init import export", Does: action.VCSWrite, Note: "connects the repository to git", Operands: "WRITE"},
 				{Names: "clone", Does: action.Fetch, Note: "downloads a repository", Operands: "NAME NAME", Refine: refineGitClone},
-				{Names: "push", Does: action.VCSPublish, Note: vcsPushes, Flags: "-b=NAME --bookmark=NAME -c=TEXT --change=TEXT --remote=NAME --named=NAME",
-					When: []Variant{{Flags: "--deleted", Traits: forgeDestroys, Note: gitDeletesRemote}}},
+				{Names: "push", Does: action.VCSPublish, Note: vcsPushes, Flags: "-b=NAME --bookmark=NAME -c=TEXT --change=TEXT --remote=NAME --named=NAME -o=NAME --option=NAME",
+					When: []Variant{
+						{Flags: "--dry-run", Does: action.VCSRead, Traits: action.Online, Note: "shows what it would push"},
+						{Flags: "--deleted", Traits: forgeDestroys, Note: gitDeletesRemote},
+					}},
 				{Names: "remote", Does: action.VCSWrite, Traits: action.Controls, Note: "changes where your code is pushed to and pulled from", Operands: "NAME...", Sub: []Command{
 					{Names: "list", Does: action.VCSRead, Note: "lists the repository's remotes"},
 				}},

@@ -33,7 +33,7 @@ var wrapperModule = Module{Describe: "programs that run another command", Progra
 		Flags: "-a --auto-servernum -d --auto-display -n=TEXT --server-num=TEXT -s=TEXT --server-args=TEXT -e=WRITE --error-file=WRITE", Operands: "COMMAND"},
 	{Names: "busybox toybox", Does: action.Meta, Note: "runs one of its built-in programs", Flags: "--list", Operands: "COMMAND"},
 	{Names: "watch", Does: action.Meta, Note: "runs a command again and again", Style: FlagsFirst,
-		Flags:    "-n=TEXT --interval=TEXT -d=?TEXT --differences=?TEXT -t --no-title -b -c --color -e --errexit -g --chgexit -p -w -x --exec",
+		Flags:    "-n=TEXT --interval=TEXT -d=?TEXT --differences=?TEXT -t --no-title -b -c --color -e --errexit -g --chgexit -p -w --precise --no-wrap --beep -x --exec",
 		Operands: "NAME...", Refine: wrapperWatch},
 	{Names: "flock", Does: action.Meta, Note: "runs a command while it holds a lock", Style: FlagsFirst,
 		Flags:    "-s --shared -x -e --exclusive -u --unlock -n --nb --nonblock -o --close -F --no-fork --verbose -w=TEXT --wait=TEXT --timeout=TEXT -E=TEXT",
@@ -41,7 +41,7 @@ var wrapperModule = Module{Describe: "programs that run another command", Progra
 	{Names: "script", Does: action.Meta, Note: "records what a command prints", Flags: "-q --quiet -e --return -f --flush -F -a --append -c=SHELL --command=SHELL",
 		Operands: "WRITE COMMAND", Refine: wrapperRecord},
 	{Names: "xargs gxargs", Does: action.Meta, Note: "runs a command on the items in its input", Style: FlagsFirst,
-		Flags: "-0 --null -r --no-run-if-empty -t --verbose -p -x -o -n=TEXT --max-args=TEXT -L=TEXT -l=?TEXT --max-lines=?TEXT -P=TEXT --max-procs=TEXT -s=TEXT -S=TEXT -R=TEXT " +
+		Flags: "-0 --null -r --no-run-if-empty -t --verbose -p -x -o -n=TEXT --max-args=TEXT -L=TEXT -l=?TEXT --max-lines=?TEXT -P=TEXT --max-procs=TEXT -s=TEXT --max-chars=TEXT --exit -S=TEXT -R=TEXT " +
 			"-E=TEXT -d=TEXT --delimiter=TEXT -I=TEXT -J=TEXT -i=?TEXT --replace=?TEXT -a=READ --arg-file=READ",
 		Operands: "NAME...", Refine: wrapperXargs},
 	{Names: "parallel", Does: action.Meta, Note: "runs a command on many items at once", Style: FlagsFirst,
@@ -50,23 +50,27 @@ var wrapperModule = Module{Describe: "programs that run another command", Progra
 	{Names: "entr", Does: action.Meta, Note: "runs a command whenever files change", Style: FlagsFirst, Flags: "-a -c -d -n -p -r -z", Operands: "COMMAND",
 		When: []Variant{{Flags: "-s", Note: "runs a line of shell whenever files change", Operands: "SHELL"}}},
 
-	{Names: "strace ltrace", Does: action.Meta, Note: "traces the calls that a command makes",
-		Flags: "-f -c -C -t -T -r -y -v -x -q -k -z -Z -w -s=TEXT -e=TEXT --trace=TEXT -P=LIST -o=NAME --output=NAME", Operands: "COMMAND", Refine: wrapperTrace,
-		When: []Variant{{Flags: "-p=TEXT --attach=TEXT", Does: action.Process, Traits: action.Secret, Note: "watches everything that a running process reads and writes"}}},
+	{Names: "ltrace", Does: action.Meta, Note: "traces the calls that a command makes", Operands: "COMMAND", Refine: wrapperTrace, When: wrapperAttaches,
+		Flags: "-f -c -C -t -T -r -i -b -L -S -s=TEXT -e=TEXT -x=TEXT -w=TEXT -l=TEXT -n=TEXT -a=TEXT -A=TEXT -o=NAME --output=NAME"},
+	{Names: "strace", Does: action.Meta, Note: "traces the calls that a command makes",
+		Flags: "-f -c -C -t -T -r -y -v -x -q -k -z -Z -w -s=TEXT -i -n -Y -a=TEXT -S=TEXT --follow-forks --summary-only --failed-only --string-limit=TEXT -e=TEXT --trace=TEXT -P=LIST -o=NAME --output=NAME", Operands: "COMMAND", Refine: wrapperTrace,
+		When: wrapperAttaches},
 	{Names: "valgrind", Does: action.Meta, Note: "runs a command and checks its use of memory",
 		Flags: "-q --quiet -v -s --tool=?TEXT --leak-check=?TEXT --show-leak-kinds=?TEXT --errors-for-leak-kinds=?TEXT --track-origins=?TEXT --track-fds=?TEXT --trace-children=?TEXT " +
-			"--error-exitcode=?TEXT --num-callers=?TEXT --suppressions=?READ --log-file=?WRITE --callgrind-out-file=?WRITE --massif-out-file=?WRITE",
+			"--error-exitcode=?TEXT --num-callers=?TEXT --suppressions=?READ --log-file=?WRITE --callgrind-out-file=?WRITE --massif-out-file=?WRITE " +
+			"--cachegrind-out-file=?WRITE --xml-file=?WRITE --xml=?TEXT --verbose --show-reachable=?TEXT --show-possibly-lost=?TEXT --gen-suppressions=?TEXT --error-limit=?TEXT " +
+			"--exit-on-first-error=?TEXT --undef-value-errors=?TEXT --fair-sched=?TEXT --cache-sim=?TEXT --branch-sim=?TEXT --dump-instr=?TEXT --stacks=?TEXT --time-unit=?TEXT",
 		Operands: "COMMAND"},
 	{Names: "perf", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
 		{Names: "stat record", Does: action.Meta, Note: "measures a command",
-			Flags: "-e=TEXT --event=TEXT -r=TEXT --repeat=TEXT -F=TEXT -g -d -q -a --call-graph=TEXT -p=TEXT -o=WRITE --output=WRITE --pre=SHELL --post=SHELL", Operands: "COMMAND"},
+			Flags: "-e=TEXT --event=TEXT -r=TEXT --repeat=TEXT -F=TEXT -g -d -q -a --call-graph=TEXT --freq=TEXT --detailed --quiet -v --verbose --no-inherit -p=TEXT -o=WRITE --output=WRITE --pre=SHELL --post=SHELL", Operands: "COMMAND"},
 		{Names: "report annotate list script", Does: action.Inspect, Note: "shows a recorded profile",
 			Flags: "-i=READ --input=READ --stdio --no-children --children -n --sort=TEXT --percent-limit=TEXT"},
 	}},
 	{Names: "hyperfine", Does: action.Meta, Note: "times commands over many runs",
 		Flags: "-w=TEXT --warmup=TEXT -r=TEXT --runs=TEXT -m=TEXT --min-runs=TEXT -M=TEXT --max-runs=TEXT -n=TEXT --command-name=TEXT -N -i --ignore-failure --show-output " +
 			"--style=TEXT -u=TEXT --time-unit=TEXT -p=SHELL --prepare=SHELL -s=SHELL --setup=SHELL -c=SHELL --cleanup=SHELL --conclude=SHELL --reference=SHELL " +
-			"--input=READ --export-json=WRITE --export-csv=WRITE --export-markdown=WRITE",
+			"--input=READ --export-json=WRITE --export-csv=WRITE --export-markdown=WRITE --export-asciidoc=WRITE --export-orgmode=WRITE",
 		Operands: "SHELL..."},
 
 	{Names: "sudo doas pkexec run0", Does: action.Privilege, Traits: action.Privileged, Note: "runs a command as another user", Style: FlagsFirst | OtherFlags,
@@ -85,6 +89,8 @@ var wrapperModule = Module{Describe: "programs that run another command", Progra
 		Flags:    "-n --net -m --mount -p --pid -u --uts -i --ipc -U --user -r --map-root-user -c --map-current-user -f --fork --mount-proc --kill-child -w=DIR --wd=DIR",
 		Operands: "COMMAND"},
 }}
+
+var wrapperAttaches = []Variant{{Flags: "-p=TEXT --attach=TEXT", Does: action.Process, Traits: action.Secret, Note: "watches everything that a running process reads and writes"}}
 
 const wrapperNameLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
