@@ -239,7 +239,7 @@ func refineGitApply(c *Call) {
 	case c.Has("--check --stat --numstat --summary") && !c.Has("--apply"), c.Has("--show-current-patch"):
 		c.Is(action.VCSRead, 0, "checks a patch without applying it")
 		return
-	case c.Has("--continue --abort --skip --quit"), c.Has("--cached") && !c.Has("--index -3 --3way"):
+	case c.Has("--resolved --continue --abort --skip --quit"), c.Has("--cached") && !c.Has("--index -3 --3way"):
 		return
 	case c.Has("--directory") || c.Has("-p") && c.Value("-p") != "1":
 		c.Doubt("applies a patch to other files than it names")
