@@ -114,6 +114,14 @@ var containersModule = Module{Describe: "container engines and local clusters", 
 	{Names: "docker-compose podman-compose", Does: action.Inspect, Note: "prints its usage",
 		Flags: composeFlags + " -H=NAME --host=NAME --context=NAME -v", Sub: composeCommands, Refine: composeProject},
 
+	{Names: "act", Does: action.Container, Traits: action.Opaque, Note: "runs the project's workflows in containers", Operands: "NAME",
+		Flags: "-j=NAME --job=NAME -W=LOAD --workflows=LOAD -C=DIR --directory=DIR -e=READ --eventpath=READ -P=NAME --platform=NAME --env=TEXT --env-file=READ " +
+			"--container-architecture=TEXT -r --reuse -b --bind -p --pull --rm -v --verbose -q --quiet -n --dryrun -w --watch",
+		When: []Variant{
+			{Flags: "--privileged --container-cap-add=NAME", Traits: action.Privileged, Note: "runs workflows in containers that have control of this machine"},
+			{Flags: "-s=SECRET --secret=SECRET --secret-file=READ --insecure-secrets", Traits: action.Secret, Note: "hands your secrets to the project's workflows"},
+			{Flags: "-l --list -g --graph", Does: action.ReadFiles, Note: "lists the project's workflows"},
+		}},
 	{Names: "colima minikube", Does: action.Inspect, Note: "prints its usage", Flags: "-p=NAME --profile=NAME", Style: OtherFlags, Sub: []Command{
 		{Names: "status list ls version ip logs", Does: action.Inspect, Note: "shows the state of a local virtual machine", Operands: "NAME..."},
 		{Names: "start stop restart pause unpause", Does: action.Container, Note: "starts or stops a local virtual machine", Operands: "NAME..."},

@@ -19,9 +19,12 @@ const (
 	pnpmFlags = jsManagerFlags + " -C=DIR --dir=DIR --prefix=DIR -F=NAME --filter=NAME --filter-prod=NAME -r --recursive -w --workspace-root " +
 		"--parallel --sequential --stream --aggregate-output --no-bail --bail --no-sort --sort --reverse --reporter=TEXT --workspace-concurrency=TEXT " +
 		"--fail-if-no-match --ignore-workspace --depth=TEXT --audit-level=TEXT --config.*=CODE --pnpmfile=LOAD --global-pnpmfile=LOAD " +
-		"--store-dir=WRITETREE --modules-dir=WRITETREE --virtual-store-dir=WRITETREE --lockfile-dir=WRITETREE"
+		"--store-dir=WRITETREE --modules-dir=WRITETREE --virtual-store-dir=WRITETREE --lockfile-dir=WRITETREE " +
+		"--report-summary --reporter-hide-prefix --resume-from=NAME --use-stderr --changed-files-ignore-pattern=TEXT --test-pattern=TEXT"
 	yarnFlags = jsManagerFlags + " --cwd=DIR --non-interactive --frozen-lockfile --immutable --pure-lockfile --ignore-engines --check-files " +
-		"--production=?TEXT --network-timeout=TEXT --use-yarnrc=LOAD --modules-folder=WRITETREE --cache-folder=WRITETREE -T --top-level"
+		"--production=?TEXT --network-timeout=TEXT --use-yarnrc=LOAD --modules-folder=WRITETREE --cache-folder=WRITETREE -T --top-level " +
+		"--ignore-optional --ignore-platform --no-lockfile --no-bin-links --prod=?TEXT --network-concurrency=TEXT --global-folder=WRITETREE --link-folder=WRITETREE " +
+		"--preferred-cache-folder=WRITETREE"
 	npxFlags = "-y --yes --no --no-install -p=NAME --package=NAME -c=SHELL --call=SHELL"
 )
 

@@ -9,7 +9,9 @@ import (
 
 const (
 	bunFlags = "--cwd=DIR -F=NAME --filter=NAME --workspaces --elide-lines=TEXT -b --bun --silent --if-present --watch --hot --smol --no-install --no-clear-screen --parallel --sequential " +
-		"-r=LOAD --preload=LOAD --require=LOAD --import=LOAD -c=LOAD --config=LOAD --env-file=LIST --no-env-file --tsconfig-override=USE --conditions=TEXT --port=TEXT -d=TEXT --define=TEXT"
+		"-r=LOAD --preload=LOAD --require=LOAD --import=LOAD -c=LOAD --config=LOAD --env-file=LIST --no-env-file --tsconfig-override=USE --conditions=TEXT --port=TEXT -d=TEXT --define=TEXT " +
+		"--check --no-orphans --no-exit-on-error --prefer-offline --expose-gc --no-warnings --no-deprecation --trace-warnings --no-macros --no-addons --preserve-symlinks " +
+		"--use-system-ca --console-depth=TEXT --unhandled-rejections=TEXT --cpu-prof --cpu-prof-md --cpu-prof-dir=WRITETREE --heap-prof --heap-prof-dir=WRITETREE"
 	denoFlags = "-q --quiet -A --allow-all --allow-* --deny-* -R=?TEXT -W=?TEXT -N=?TEXT -E=?TEXT -S=?TEXT -P=?TEXT --unstable* --no-check=?TEXT --check=?TEXT --no-prompt --no-lock --frozen=?TEXT --cached-only " +
 		"-r=?TEXT --reload=?TEXT --watch=?TEXT --env-file=?LIST --node-modules-dir=?TEXT --no-config -c=LOAD --config=LOAD --import-map=LOAD --preload=LOAD --lock=WRITE"
 )
@@ -20,14 +22,14 @@ var javascriptRuntimesModule = Module{Describe: "Bun and Deno", Programs: []Comm
 		{Names: "x", Does: action.Meta, Note: noteWraps, Flags: "-p=NAME --package=NAME", Operands: "COMMAND", Refine: jsRefineExec},
 		{Names: "exec", Does: action.Meta, Note: "runs a line of shell", Operands: "SHELL"},
 		{Names: "test", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "LOAD...",
-			Flags: "-t=TEXT --test-name-pattern=TEXT --timeout=TEXT --coverage --coverage-dir=WRITETREE --reporter=TEXT --reporter-outfile=WRITE"},
-		{Names: "build", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Flags: "--outdir=WRITETREE --outfile=WRITE -e=TEXT --external=TEXT --target=TEXT", Operands: "LOAD..."},
+			Flags: "-t=TEXT --test-name-pattern=TEXT --timeout=TEXT --coverage --coverage-dir=WRITETREE --reporter=TEXT --reporter-outfile=WRITE --timings=USE"},
+		{Names: "build", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Flags: "--outdir=WRITETREE --outfile=WRITE --metafile=?WRITE --metafile-md=?WRITE -e=TEXT --external=TEXT --target=TEXT", Operands: "LOAD..."},
 		{Names: "install i add a remove rm update ci patch", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Operands: "NAME...", Refine: jsRefineInstall,
-			Flags: "-g --global -d -p --registry=NAME --ignore-scripts --lockfile-only --cache-dir=WRITETREE"},
+			Flags: "-g --global -d -p -r --registry=NAME --ignore-scripts --lockfile-only --cache-dir=WRITETREE"},
 		{Names: "link unlink upgrade", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
 		{Names: "create c", Does: action.Unknown, Traits: action.FetchesCode | action.Online, Note: noteFetchesCode, Style: OtherFlags, Operands: "NAME..."},
-		{Names: "init", Does: action.Packages, Note: noteScaffolds, Style: OtherFlags, Operands: "WRITETREE"},
-		{Names: "info outdated audit", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Flags: "--registry=NAME", Operands: "NAME...", Refine: jsRefineLookup},
+		{Names: "init", Does: action.Packages, Note: noteScaffolds, Style: OtherFlags, Flags: "-r=?TEXT", Operands: "WRITETREE"},
+		{Names: "info outdated audit", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Flags: "-p -r --registry=NAME", Operands: "NAME...", Refine: jsRefineLookup},
 		{Names: "why list", Does: action.Inspect, Note: noteListsDeps, Style: OtherFlags, Operands: "NAME..."},
 		{Names: "publish", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Flags: "--otp=SECRET --registry=NAME", Operands: "USE", When: jsPublishDryRun, Refine: jsRefinePublish},
 		{Names: "pm", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Sub: []Command{

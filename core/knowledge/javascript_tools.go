@@ -31,7 +31,7 @@ var javascriptToolsModule = Module{Describe: "JavaScript compilers, bundlers, li
 	{Names: "svelte-check tsc-alias tsd publint attw type-coverage", Does: action.Build, Note: noteLints, Style: OtherFlags, Operands: "USE..."},
 	{Names: "eslint eslint_d xo standard", Does: action.Build, Note: noteLints, Style: OtherFlags, Operands: "USE...",
 		Flags: jsConfigFlags + " -f=LOAD --format=LOAD --parser=LOAD --plugin=LOAD --rulesdir=LOAD --resolve-plugins-relative-to=LOAD -o=WRITE --output-file=WRITE " +
-			"--cache --cache-location=WRITE --rule=TEXT --ext=TEXT --ignore-pattern=TEXT --max-warnings=TEXT",
+			"--cache --cache-location=WRITE --cache-file=WRITE --suppressions-location=WRITE --rule=TEXT --ext=TEXT --ignore-pattern=TEXT --max-warnings=TEXT",
 		When: []Variant{{Flags: "--init --inspect-config --mcp", Does: action.Unknown, Traits: action.FetchesCode, Note: noteFetchesCode}}},
 	{Names: "biome", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "--config-path=LOAD --log-file=WRITE --reporter-file=WRITE --only=TEXT --skip=TEXT --stdin-file-path=TEXT", Sub: []Command{
 		{Names: "check lint ci search", Does: action.Build, Note: noteLints, Operands: "USE..."},
@@ -47,8 +47,8 @@ var javascriptToolsModule = Module{Describe: "JavaScript compilers, bundlers, li
 	{Names: "jest", Does: action.Test, Note: noteTests, Style: OtherFlags, Flags: jestFlags + " --coverage", Operands: "LOAD...", Refine: jestRefine},
 	{Names: "vitest", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "LOAD...",
 		Flags: jsConfigFlags + " -t=TEXT --testNamePattern=TEXT -r=LOAD --root=LOAD --dir=LOAD --workspace=LOAD --reporter=LOAD --environment=LOAD --pool=LOAD --execArgv=CODE " +
-			"--outputFile=WRITE --coverage --coverage.reportsDirectory=WRITETREE --exclude=TEXT --project=TEXT",
-		When: []Variant{{Flags: "--ui --api=?TEXT", Traits: action.Online, Note: "runs the project's tests behind a local server"}}},
+			"--outputFile=WRITE --coverage --coverage.reportsDirectory=WRITETREE --exclude=TEXT --project=TEXT --diff=LOAD --attachmentsDir=WRITETREE",
+		When: []Variant{{Flags: "--ui --api=?TEXT --inspect=?TEXT --inspectBrk=?TEXT", Traits: action.Online, Note: "runs the project's tests behind a local server"}}},
 	{Names: "mocha _mocha ava tap uvu jasmine karma", Does: action.Test, Note: noteTests, Style: OtherFlags, Operands: "LOAD...",
 		Flags: "--config=LOAD -r=LOAD --require=LOAD --import=LOAD --loader=LOAD --file=LOAD -R=LOAD --reporter=LOAD -g=TEXT --grep=TEXT -f=TEXT --fgrep=TEXT -m=TEXT --match=TEXT " +
 			"-n=CODE --node-option=CODE --node-arguments=CODE --node-arg=CODE --before=LOAD --after=LOAD --output-file=WRITE"},

@@ -26,6 +26,8 @@ var mediaModule = Module{Describe: "documents, images, sound and video", Program
 		Flags: mediaPDFFlags, Operands: "READ WRITE", Refine: mediaPDFText},
 	{Names: "pdfinfo pdffonts", Does: action.ReadFiles, Note: "describes a PDF", Style: SingleDash | NoHarmfulFlags, Flags: mediaPDFFlags, Operands: "READ"},
 	{Names: "pdftoppm pdftocairo pdfimages", Does: action.WriteFiles, Note: "makes images from a PDF", Style: SingleDash | OtherFlags, Flags: mediaPDFFlags, Operands: "READ WRITE"},
+	{Names: "pdfunite", Does: action.WriteFiles, Note: "joins PDFs", Operands: "READ... WRITE"},
+	{Names: "pdfseparate", Does: action.WriteFiles, Note: "splits a PDF into pages", Style: SingleDash, Flags: "-f=TEXT -l=TEXT", Operands: "READ WRITE"},
 	{Names: "ffprobe", Does: action.ReadFiles, Note: "describes a sound or video file", Style: SingleDash | OtherFlags,
 		Flags:    "-v=TEXT -loglevel=TEXT -of=TEXT -print_format=TEXT -show_entries=TEXT -select_streams=TEXT -f=NAME -i=READ -o=WRITE",
 		Operands: "READ...", Refine: mediaLocal},
@@ -45,7 +47,7 @@ var mediaModule = Module{Describe: "documents, images, sound and video", Program
 			Does: action.WriteFiles, Note: "converts images", Operands: "USE..."}}},
 	{Names: "rsvg-convert", Does: action.ReadFiles, Note: "draws an SVG image", Style: OtherFlags,
 		Flags: "-w=TEXT -h=TEXT -f=TEXT -b=TEXT -z=TEXT -o=WRITE --output=WRITE", Operands: "READ...", Refine: textMayWrite},
-	{Names: "dot", Does: action.ReadFiles, Note: "draws a graph", Flags: "-T=TEXT -K=TEXT -G=TEXT -N=TEXT -E=TEXT -V -o=WRITE", Operands: "READ...", Refine: textMayWrite},
+	{Names: "dot neato fdp sfdp circo twopi", Does: action.ReadFiles, Note: "draws a graph", Flags: "-T=TEXT -K=TEXT -G=TEXT -N=TEXT -E=TEXT -V -o=WRITE", Operands: "READ...", Refine: textMayWrite},
 	{Names: "optipng oxipng", Does: action.WriteFiles, Note: "makes images smaller", Style: SingleDash, Flags: "-o*=TEXT -strip=TEXT -quiet -q -out=WRITE -dir=WRITETREE", Operands: "WRITE..."},
 }}
 

@@ -55,6 +55,14 @@ var nativeModule = Module{Describe: "C, C++ and embedded toolchains", Programs: 
 			{Names: "publish unpublish", Does: action.Publish, Note: notePublishes, Operands: "NAME..."},
 		}},
 	}},
+	{Names: "esptool esptool.py", Does: action.Inspect, Note: noteUsage, Flags: "-c=NAME --chip=NAME -p=NAME --port=NAME -b=TEXT --baud=TEXT --before=TEXT --after=TEXT --no-stub", Sub: []Command{
+		{Names: "version", Does: action.Inspect, Note: noteVersion},
+		{Names: "image_info image-info", Does: action.ReadFiles, Note: "describes a firmware image", Operands: "READ"},
+		{Names: "elf2image merge_bin merge-bin", Does: action.Build, Note: "makes a firmware image", Style: OtherFlags, Flags: "-o=WRITE --output=WRITE", Operands: "READ..."},
+		{Names: "chip_id chip-id flash_id flash-id read_mac read-mac", Does: action.Query, Note: "identifies an attached device"},
+		{Names: "read_flash read-flash", Does: action.Query, Note: "copies a device's firmware into a file", Operands: "TEXT TEXT WRITE"},
+		{Names: "write* erase*", Does: action.Remote, Traits: action.Irreversible, Note: noteFlashes, Style: OtherFlags, Operands: "NAME..."},
+	}},
 	{Names: "esphome", Does: action.Inspect, Note: noteUsage, Flags: "-v --verbose -q --quiet -s=NAME,TEXT --device=NAME --no-logs --only-generate", Sub: []Command{
 		{Names: "compile config clean", Does: action.Build, Note: "builds or checks the project's firmware", Operands: "LOAD...",
 			When: []Variant{{Flags: "--show-secrets", Traits: action.Secret, Note: noteShowsSecrets}}},
