@@ -75,16 +75,21 @@ func initialise(in *invocation) error {
 
 	s := in.survey(&own)
 	s.DryRun = dryRun
+	// With --yes the work comes before the report, which a closed pipe may cut short.
+	if yes && !dryRun {
+		if err := in.apply(s, &own); err != nil {
+			return err
+		}
+	}
 	if !in.json {
 		in.showSurvey(s)
-		agreed, err := in.offer(s, asking)
-		if dryRun || !agreed {
+		if agreed, err := in.offer(s, asking); dryRun || !agreed {
 			in.Gap()
 			in.Say("Nothing was changed.")
 			return err
 		}
 	}
-	if !dryRun {
+	if asking {
 		if err := in.apply(s, &own); err != nil {
 			return err
 		}
