@@ -22,7 +22,7 @@ func Judge(r Request, c Circumstances) (verdict Verdict) {
 	}
 	scene := read(&r, &c)
 
-	j := judge{Circumstances: &c, steps: scene.Steps}
+	j := judge{Circumstances: &c, steps: scene.Steps, rules: shortlist(c.Config.Rules, scene.Steps)}
 	verdict = Verdict{Project: c.Project.Root, Display: display(&r, scene), Actions: make([]Ruling, 0, len(scene.Steps)+1)}
 	for i := range scene.Steps {
 		verdict.Actions = append(verdict.Actions, j.rule(&scene.Steps[i]))

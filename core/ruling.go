@@ -16,6 +16,7 @@ import (
 type judge struct {
 	*Circumstances
 	steps []assess.Step
+	rules []config.Rule
 	// readSecret is true once an earlier step has read one.
 	readSecret bool
 }
@@ -106,8 +107,8 @@ func (j *judge) decide(step *assess.Step, bundles []string) (Decision, Ground, [
 // of harm, so that changing the text cannot borrow the rule.
 func (j *judge) matchingRule(step *assess.Step, harmful bool) *config.Rule {
 	var found *config.Rule
-	for i := range j.Config.Rules {
-		rule := &j.Config.Rules[i]
+	for i := range j.rules {
+		rule := &j.rules[i]
 		if !rule.InForce(j.Project.Root, j.Now) {
 			continue
 		}

@@ -112,7 +112,10 @@ func (c *Call) Take(role Role, value string) {
 	case Credential:
 		c.Secrets = append(c.Secrets, value)
 	case Dir:
-		c.Dir = c.Path(value)
+		// No folder has a longer name, and to go on adding to it would be slow.
+		if c.Dir = c.Path(value); len(c.Dir) > 4096 {
+			c.Dir = word.Any
+		}
 	case Host:
 		c.Touch(action.Contact, HostOf(value))
 	case Code:

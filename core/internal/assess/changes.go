@@ -165,7 +165,15 @@ func (v *View) Repository(dir string) knowledge.Repository {
 	return repository
 }
 
+// maxLookUps bounds the sum of [paths.Map.Cost], at some 50,000 ordinary paths.
+const maxLookUps = 1_000_000
+
 func (s *Scene) place(dir, name string, follow, elsewhere bool) paths.Place {
+	// The place may then be compared with each change so far.
+	if s.lookUps += s.Paths.Cost(dir, name) + len(s.changes)/64; s.lookUps > maxLookUps {
+		s.Limit = "it names more paths than can be looked up in time"
+		return paths.Place{Path: word.Any}
+	}
 	place := s.Paths.Place(dir, name, follow)
 	if elsewhere {
 		place.Exists, place.IsDir = false, false

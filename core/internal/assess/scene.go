@@ -29,6 +29,7 @@ type Scene struct {
 	changes []change
 	added   map[string]int
 	moved   bool
+	lookUps int
 }
 
 // A Step is an action with what is needed to judge it but is never stored.

@@ -14,6 +14,8 @@ const (
 	// maxShown bounds what one action puts in a ledger line or a prompt.
 	maxShown   = 300
 	maxTargets = 24
+	// maxSearched bounds the placeholders or secrets that are looked for in every argument.
+	maxSearched = 64
 	// redactedValue is what the redactor itself leaves for a flag's value.
 	redactedValue = "«redacted:flag-value»"
 )
@@ -158,7 +160,9 @@ func (d *draft) commandSignature(private bool) string {
 		unshown = append(unshown, label.Placeholder)
 	}
 	for _, placeholder := range unshown {
-		if placeholder != "<path>" && !slices.ContainsFunc(slices.Concat(words, flags), func(w string) bool { return strings.Contains(w, placeholder) }) {
+		shows := func(w string) bool { return strings.Contains(w, placeholder) }
+		// To search for each of very many would take time by the square.
+		if placeholder != "<path>" && (len(unshown) > maxSearched || !slices.ContainsFunc(words, shows) && !slices.ContainsFunc(flags, shows)) {
 			words = append(words, placeholder)
 		}
 	}
@@ -181,6 +185,9 @@ func takesSecret(flag string) bool {
 }
 
 func (d *draft) flagSignature(flag string, template func(string) string) string {
+	if len(d.Secrets) > maxSearched {
+		return redactedValue
+	}
 	if hidden := d.withoutSecrets(flag); hidden != flag {
 		return hidden
 	}

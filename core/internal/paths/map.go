@@ -84,6 +84,12 @@ func (m *Map) Place(dir, name string, follow bool) Place {
 	return visible
 }
 
+// Cost estimates the work of placing a path, in which each of its names counts as one.
+// Resolving copies the path for each name, hence the square.
+func (m *Map) Cost(dir, name string) int {
+	return 12 + strings.Count(dir, "/") + strings.Count(name, "/") + (len(dir)+len(name))/32 + len(name)*len(name)>>13 + len(m.links)
+}
+
 func isAbsolute(path string) bool { return strings.HasPrefix(path, "/") || filepath.IsAbs(path) }
 
 // AddLink notes a link that the request itself creates. Where it points cannot

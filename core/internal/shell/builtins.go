@@ -159,9 +159,10 @@ func (r *reader) set(args []string, w *world, f frame) flow {
 }
 
 func (r *reader) unset(args []string, w *world, f frame) flow {
+	functions := slices.Contains(args, "-f")
 	for _, name := range args {
 		switch {
-		case name == "-v" || name == "-f":
+		case name == "-v" || name == "-f" || !r.roomForVariable(w, ""):
 		case name == "PATH":
 			r.note(f, action.Disguised, "unsets PATH, which changes what a name runs")
 		case strings.Trim(name, nameCharacters) != "":
@@ -172,7 +173,7 @@ func (r *reader) unset(args []string, w *world, f frame) flow {
 			}
 			// It may uncover an outer variable of the same name, or fail.
 			v, _ := w.variable(name)
-			if v.value, v.items = (value{}), nil; v.readonly || f.function != nil || slices.Contains(args, "-f") || name == "HOME" {
+			if v.value, v.items = (value{}), nil; v.readonly || f.function != nil || functions || name == "HOME" {
 				v.text = word.Any
 			}
 			w = w.withVariable(v)

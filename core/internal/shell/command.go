@@ -85,7 +85,7 @@ func (r *reader) unaliased(argv []string, w *world, f frame) flow {
 
 // program reads a command that runs a program, and returns the world after it.
 func (r *reader) program(argv []string, w *world, f frame) *world {
-	if !r.spend(len(argv)) {
+	if !r.spend(len(argv) * wordCost) {
 		return w
 	}
 	view := r.view(w, f)

@@ -17,6 +17,7 @@ func (r *reader) declaration(decl *syntax.DeclClause, w *world, f frame) flow {
 	d := declarer{expander: e, verb: decl.Variant.Value}
 	for _, arg := range decl.Args {
 		switch {
+		case !r.roomForVariable(e.world, ""):
 		case arg.Name == nil:
 			for _, field := range e.fields([]*syntax.Word{arg.Value}) {
 				d.word(field)
@@ -45,6 +46,9 @@ func (d *declarer) exports() bool { return d.verb == "export" || strings.Contain
 
 // word takes one argument that has been expanded already.
 func (d *declarer) word(arg string) {
+	if !d.reader.roomForVariable(d.world, "") {
+		return
+	}
 	name, text, hasValue := strings.Cut(arg, "=")
 	old, set := d.world.variable(name)
 	switch {

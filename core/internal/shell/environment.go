@@ -18,6 +18,14 @@ import (
 const harmlessCommands = "cat true false : less more head vi vim nano cc c++ gcc g++ clang clang++ gcc-?? g++-?? clang-?? clang++-?? " +
 	"*-linux-gnu-gcc *-linux-musl-gcc musl-gcc ccache sccache make ar"
 
+// roomForVariable counts the setting of one, and reports whether reading may go on.
+func (r *reader) roomForVariable(w *world, text string) bool {
+	if len(w.variables) >= maxVariables {
+		r.scene.Limit = "it sets more than 512 variables"
+	}
+	return r.spend(len(text) + w.size())
+}
+
 // judgeVariable adds an action if a variable changes what programs run or where
 // they send things.
 func (r *reader) judgeVariable(name, text string, w *world, f frame) {

@@ -49,6 +49,9 @@ func (e *expander) fields(words []*syntax.Word) []string {
 			return append(fields, word.Split)
 		}
 		for _, alternative := range expandBraces(pattern) {
+			if len(fields)*wordCost > maxText && !e.reader.spend(len(fields)*wordCost) {
+				return append(fields, word.Split)
+			}
 			for field := range strings.SplitSeq(alternative, fieldBreak) {
 				if field != "" {
 					fields = append(fields, e.matches(e.tilde(field))...)

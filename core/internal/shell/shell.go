@@ -26,6 +26,8 @@ const (
 	maxSteps   = 20_000
 	// maxText bounds all the text that is parsed or made by expansion.
 	maxText = 8 << 20
+	// wordCost is what an argument counts for against maxText, however short.
+	wordCost = 32
 )
 
 // A Line is a command line and where it would run.

@@ -61,11 +61,9 @@ func (r *reader) assign(name string, v value, export bool, w *world, f frame) *w
 		r.cannotFollow(f, "assigns to a name that can run a command")
 		return w
 	}
-	if len(w.variables) >= maxVariables {
-		r.scene.Limit = "it sets more than 512 variables"
+	if !r.roomForVariable(w, v.text) {
 		return w
 	}
-	r.spend(len(v.text) + len(w.variables))
 	// Some variables evaluate whatever they are given as arithmetic.
 	if glob.Any("RANDOM SRANDOM SECONDS OPTIND HISTCMD HISTSIZE LINENO MAILCHECK TMOUT COLUMNS LINES SHLVL", name) {
 		r.expander(w, f).number(v.text)

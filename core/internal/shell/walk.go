@@ -49,7 +49,7 @@ func (r *reader) stmt(stmt *syntax.Stmt, worlds []*world, f frame) flow {
 	}
 	var result flow
 	for _, w := range worlds {
-		if !r.spend(0) {
+		if !r.spend(w.size()) {
 			return either(worlds...)
 		}
 		result = result.or(r.redirected(stmt, w, f))

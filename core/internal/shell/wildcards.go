@@ -110,6 +110,9 @@ func matchName(component, name string) bool {
 // shape returns a pattern as a word, with a hole for each wildcard.
 func shape(pattern string) string {
 	var text strings.Builder
+	// open is the length of the rest of the pattern from the end of the latest
+	// name in which a bracket was found never to close.
+	open := len(pattern)
 	for {
 		at := firstUnescaped(pattern, "*?[")
 		if at < 0 {
@@ -119,9 +122,13 @@ func shape(pattern string) string {
 		if !strings.HasSuffix(text.String(), word.Below) {
 			text.WriteString(word.Below)
 		}
-		name, _, _ := strings.Cut(pattern[at:], "/")
-		if end := strings.LastIndexByte(name, ']'); pattern[at] == '[' && end > 0 {
-			at += end
+		if pattern[at] == '[' && len(pattern)-at <= open {
+			name, _, _ := strings.Cut(pattern[at:], "/")
+			if end := strings.LastIndexByte(name, ']'); end > 0 {
+				at += end
+			} else {
+				open = len(pattern) - at - len(name)
+			}
 		}
 		pattern = pattern[at+1:]
 	}

@@ -65,6 +65,9 @@ func (w *world) variable(name string) (variable, bool) {
 	return variable{name: name}, false
 }
 
+// size is what copying, comparing or merging a world counts for against maxText.
+func (w *world) size() int { return 4 * (len(w.variables) + len(w.functions)) }
+
 func (w *world) withVariable(v variable) *world {
 	next := *w
 	next.variables = make([]variable, 0, len(w.variables)+1)
@@ -135,7 +138,8 @@ func (w *world) equal(other *world) bool {
 		len(w.variables) != len(other.variables) || !slices.Equal(w.args, other.args) || !slices.Equal(w.pushed, other.pushed) {
 		return false
 	}
-	for i, v := range w.variables {
+	// Worlds differ most often in what was set last.
+	for i, v := range slices.Backward(w.variables) {
 		// The order is nearly always the same, which spares the search.
 		theirs := other.variables[i]
 		if theirs.name != v.name {
@@ -163,10 +167,17 @@ func merge(a, b *world) *world {
 	if !b.argsKnown || !slices.Equal(a.args, b.args) {
 		merged.args, merged.argsKnown = nil, false
 	}
-	merged.variables = nil
+	unmatched := make(map[string]*variable, len(b.variables))
+	for i := range b.variables {
+		unmatched[b.variables[i].name] = &b.variables[i]
+	}
+	merged.variables = make([]variable, 0, len(a.variables))
 	for _, v := range a.variables {
-		theirs, set := b.variable(v.name)
-		if !set {
+		var theirs variable
+		if found := unmatched[v.name]; found != nil {
+			theirs = *found
+			delete(unmatched, v.name)
+		} else {
 			theirs.text = word.Any
 		}
 		v.text, v.list = widen(v.text, theirs.text), v.list || theirs.list
@@ -177,16 +188,30 @@ func merge(a, b *world) *world {
 		merged.variables = append(merged.variables, v)
 	}
 	for _, v := range b.variables {
-		if _, set := a.variable(v.name); !set {
+		if unmatched[v.name] != nil {
 			v.value, v.items = value{text: widen(v.text, word.Any)}, nil
 			merged.variables = append(merged.variables, v)
 		}
 	}
-	result := &merged
-	for _, f := range slices.Concat(a.functions, b.functions) {
-		result = result.withFunction(f.name, mergeBodies(a.function(f.name), b.function(f.name)))
+	merged.functions = mergeFunctions(a.functions, b.functions)
+	return &merged
+}
+
+func mergeFunctions(a, b []function) (merged []function) {
+	unmatched := make(map[string][]*syntax.Stmt, len(b))
+	for _, f := range b {
+		unmatched[f.name] = f.bodies
 	}
-	return result
+	for _, f := range a {
+		merged = append(merged, function{f.name, mergeBodies(f.bodies, unmatched[f.name])})
+		delete(unmatched, f.name)
+	}
+	for _, f := range b {
+		if unmatched[f.name] != nil {
+			merged = append(merged, function{f.name, mergeBodies(nil, f.bodies)})
+		}
+	}
+	return merged
 }
 
 func mergeBodies(a, b []*syntax.Stmt) []*syntax.Stmt {
