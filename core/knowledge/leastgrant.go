@@ -17,8 +17,10 @@ var leastgrantModule = Module{Describe: "LeastGrant itself", Programs: []Command
 		Flags: "-json -h -help -v -version -color=TEXT -no-color",
 		Sub: []Command{
 			{Names: "check", Does: action.Inspect, Note: "asks LeastGrant what it would say, without running anything", Style: NoHarmfulFlags, Operands: "TEXT..."},
-			{Names: "status why trail rules simulate benchmark completion version help", Does: action.Inspect, Note: "shows what LeastGrant knows", Style: OtherFlags,
+			{Names: "status why trail rules simulate completion manual version help", Does: action.Inspect, Note: "shows what LeastGrant knows", Style: OtherFlags,
 				Flags: "-config=READ -o=WRITE -out=WRITE -output=WRITE -html=WRITE", Operands: "TEXT..."},
+			{Names: "benchmark", Does: action.Inspect, Note: "measures how long LeastGrant takes", Flags: "-runs=TEXT",
+				When: []Variant{{Flags: "-baseline=TEXT", Does: action.Unknown, Traits: action.Opaque, Note: "runs a program many times, to time it"}}},
 			{Names: "doctor", Does: action.Inspect, Note: "checks that LeastGrant is working",
 				When: []Variant{{Flags: "-fix", Does: action.WriteFiles, Traits: action.Controls, Note: ownChanges}}},
 			{Names: "bundles posture classifier", Does: action.Inspect, Note: "shows how LeastGrant is set up", Operands: "NAME...", Refine: refineLeastGrantSetting},

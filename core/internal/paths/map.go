@@ -87,7 +87,8 @@ func (m *Map) Place(dir, name string, follow bool) Place {
 // Cost estimates the work of placing a path, in which each of its names counts as one.
 // Resolving copies the path for each name, hence the square.
 func (m *Map) Cost(dir, name string) int {
-	return 12 + strings.Count(dir, "/") + strings.Count(name, "/") + (len(dir)+len(name))/32 + len(name)*len(name)>>13 + len(m.links)
+	size := min(len(dir)+len(name), maxPath)
+	return 12 + strings.Count(dir, "/") + strings.Count(name, "/") + size/32 + size*size>>13 + len(m.links)
 }
 
 func isAbsolute(path string) bool { return strings.HasPrefix(path, "/") || filepath.IsAbs(path) }
