@@ -22,7 +22,7 @@ var jvmModule = Module{Describe: "Java, Kotlin and Scala builds", Programs: []Co
 			{Flags: "--stop", Does: action.Process, Note: "stops its background processes"},
 		}},
 	{Names: "sbt mill lein ant", Does: action.Build, Note: noteBuilds, Style: SingleDash | ProjectCopy, Operands: "NAME...", Refine: jvmRefineTasks,
-		Flags: "-D*=TEXT -batch -client -no-colors -v -q -quiet -error -warn -info -mem=TEXT -f=LOAD -buildfile=LOAD"},
+		Flags: "-D*=TEXT -batch -client -no-colors -v -q -quiet -error -warn -info -mem=TEXT -f=LOAD -buildfile=LOAD -verbose -silent -emacs -noinput -keep-going -logfile=WRITE"},
 	{Names: "java kotlin scala", Does: action.ProjectCode, Note: noteRunsProject, Style: SingleDash | FlagsFirst, Operands: "NAME...", Refine: javaRefine,
 		Flags: "-cp=NAME -classpath=NAME -class-path=NAME -p=NAME -module-path=NAME -jar -m -module -D*=TEXT -Xm* -Xss* -XX:+* -XX:-* -ea -server -enable-preview -source=TEXT -add-opens=TEXT -add-modules=TEXT -javaagent:*=LOAD " +
 			"-add-exports=TEXT -add-reads=TEXT -da -esa -showversion -show-version -verbose:* -Xint -Xshare:* -XshowSettings* -XstartOnFirstThread",

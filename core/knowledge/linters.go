@@ -25,7 +25,7 @@ var lintersModule = Module{Describe: "checkers and compilers for scripts, settin
 		{Names: "push", Does: action.Publish, Note: "publishes the project's schemas", Operands: "USE"},
 	}},
 	{Names: "protoc", Does: action.Build, Note: noteGenerates, Style: OtherFlags, Flags: "-I=LIST --proto_path=LIST --plugin=CODE -o=WRITE --descriptor_set_out=WRITE", Operands: "USE...", Refine: protocRefine},
-	{Names: "hugo", Does: action.Build, Note: "builds the project's site", Style: OtherFlags, Flags: "-s=DIR --source=DIR -d=WRITETREE --destination=WRITETREE --config=LOAD -b=TEXT --baseURL=TEXT -e=TEXT -p=TEXT --port=TEXT", Sub: []Command{
+	{Names: "hugo", Does: action.Build, Note: "builds the project's site", Style: OtherFlags, Flags: "-s=DIR --source=DIR -d=WRITETREE --destination=WRITETREE --config=LOAD -b=TEXT --baseURL=TEXT -e=TEXT -p=TEXT --port=TEXT --trace=WRITE --editor=CODE", Refine: hugoRefine, Sub: []Command{
 		{Names: "build new list config version env", Does: action.Build, Note: "builds or describes the project's site", Operands: "USE..."},
 		{Names: "server serve", Does: action.ProjectCode, Traits: action.Online, Note: noteServes},
 		{Names: "deploy", Does: action.Publish, Traits: action.Production, Note: "deploys the site", Operands: "NAME..."},
@@ -39,6 +39,12 @@ func linterRefineSettings(c *Call) {
 		if strings.ContainsAny(settings, "{\n") || strings.Contains(settings, "://") {
 			c.Doubt("takes its settings from somewhere other than a file")
 		}
+	}
+}
+
+func hugoRefine(c *Call) {
+	if folder := c.Value("-d --destination"); folder != "" && c.Has("--cleanDestinationDir") {
+		c.Touch(action.DeleteTree, folder)
 	}
 }
 

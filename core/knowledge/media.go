@@ -32,7 +32,7 @@ var mediaModule = Module{Describe: "documents, images, sound and video", Program
 		Flags:    "-v=TEXT -loglevel=TEXT -of=TEXT -print_format=TEXT -show_entries=TEXT -select_streams=TEXT -f=NAME -i=READ -o=WRITE",
 		Operands: "READ...", Refine: mediaLocal},
 	{Names: "ffmpeg", Does: action.WriteFiles, Note: "converts sound or video", Style: SingleDash,
-		Flags: "-i=READ -y -n -an -vn -sn -hide_banner -nostdin -nostats -stats -shortest -version -codecs -encoders -formats -v=TEXT -loglevel=TEXT -f=NAME " +
+		Flags: "-i=READ -y -n -an -vn -sn -hide_banner -nostdin -nostats -stats -shortest -version -codecs -encoders -formats -decoders -filters -muxers -demuxers -pix_fmts -hwaccels -buildconf -dn -stream_loop=TEXT -sseof=TEXT -aspect=TEXT -v=TEXT -loglevel=TEXT -f=NAME " +
 			"-ss=TEXT -t=TEXT -to=TEXT -r=TEXT -s=TEXT -ar=TEXT -ac=TEXT -c=TEXT -c:v=TEXT -c:a=TEXT -vcodec=TEXT -acodec=TEXT -b:v=TEXT -b:a=TEXT -q:v=TEXT -q:a=TEXT -crf=TEXT " +
 			"-preset=TEXT -pix_fmt=TEXT -movflags=TEXT -map=TEXT -frames:v=TEXT -vframes=TEXT -framerate=TEXT -loop=TEXT -update=TEXT -threads=TEXT -metadata=TEXT " +
 			"-vf=TEXT -af=TEXT -filter:v=TEXT -filter:a=TEXT -filter_complex=TEXT -lavfi=TEXT",

@@ -10,8 +10,10 @@ import (
 var networkModule = Module{Describe: "network probes, raw connections, tunnels and mail", Programs: []Command{
 	{Names: "ping ping6", Does: action.Fetch, Note: "checks whether a host answers", Operands: "NAME", Refine: refineProbe,
 		Flags: "-4 -6 -n -q -v -o -D -a -O -c=TEXT -i=TEXT -w=TEXT -W=TEXT -t=TEXT -s=TEXT -I=TEXT"},
-	{Names: "traceroute traceroute6 tracepath mtr", Does: action.Fetch, Note: "traces the route to a host", Operands: "NAME TEXT", Refine: refineProbe,
-		Flags: "-4 -6 -n -I -T -r --report -m=TEXT -q=TEXT -w=TEXT -p=TEXT -c=TEXT"},
+	{Names: "mtr", Does: action.Fetch, Note: "traces the route to a host", Operands: "NAME", Refine: refineProbe,
+		Flags: "-4 -6 -n --no-dns -r --report -w --report-wide -b -z -j --json -T --tcp -u --udp -c=TEXT --report-cycles=TEXT -m=TEXT -P=TEXT -i=TEXT"},
+	{Names: "traceroute traceroute6 tracepath", Does: action.Fetch, Note: "traces the route to a host", Operands: "NAME TEXT", Refine: refineProbe,
+		Flags: "-4 -6 -n -I -T -r -m=TEXT -q=TEXT -w=TEXT -p=TEXT"},
 	{Names: "dig", Does: action.Fetch, Note: "looks a name up", Operands: "NAME...", Refine: refineProbe,
 		Flags: "-4 -6 -r -t=NAME -c=NAME -p=TEXT -x=NAME -q=NAME -y=SECRET -k=READ",
 		When:  []Variant{{Flags: "-f=READ", Does: action.Send, Note: "sends each line of a file to a name server"}}},

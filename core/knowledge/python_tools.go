@@ -64,7 +64,7 @@ var pythonToolsModule = Module{Describe: "Python test runners, linters, document
 	}},
 	{Names: "django-admin", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "--settings=NAME --pythonpath=LOAD -v=TEXT --database=NAME", Sub: djangoCommands},
 	{Names: "uvicorn gunicorn hypercorn daphne granian", Does: action.ProjectCode, Traits: action.Online, Note: noteServes, Style: OtherFlags, Operands: "USE...",
-		Flags: "--app-dir=LOAD --chdir=DIR -c=LOAD --config=LOAD --env-file=LIST --host=TEXT --port=TEXT -b=TEXT --bind=TEXT"},
+		Flags: "--app-dir=LOAD --chdir=DIR -c=LOAD --config=LOAD --env-file=LIST --host=TEXT --port=TEXT -b=TEXT --bind=TEXT --pid=WRITE --log-file=WRITE"},
 	{Names: "flask fastapi streamlit", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "-A=LOAD --app=LOAD --host=TEXT --port=TEXT -p=TEXT", Sub: []Command{
 		{Names: "run dev routes", Does: action.ProjectCode, Traits: action.Online, Note: noteServes, Operands: "LOAD USE...", Refine: refineLookup},
 		{Names: "deploy", Does: action.Cloud, Traits: action.Production, Note: "deploys the application", Operands: "USE"},

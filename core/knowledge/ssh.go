@@ -19,7 +19,7 @@ const (
 
 var sshModule = Module{Describe: "remote shells and copies", Programs: []Command{
 	{Names: "ssh autossh", Does: action.Remote, Note: "runs a command on another machine", Style: FlagsFirst, Operands: "HOST NAME...", Refine: refineSSH,
-		Flags: sshSharedFlags + " -a -f -k -n -N -t -T -x -y -M -B=TEXT -p=TEXT -l=NAME -m=TEXT -e=TEXT -b=TEXT -E=WRITE -S=NAME -O=NAME -L=NAME -D=NAME -W=NAME -V -G -Q=TEXT",
+		Flags: sshSharedFlags + " -a -f -k -n -N -t -T -x -y -B=TEXT -p=TEXT -l=NAME -m=TEXT -e=TEXT -b=TEXT -E=WRITE -S=NAME -O=NAME -L=NAME -D=NAME -W=NAME -V -G -Q=TEXT",
 		When: []Variant{
 			{Flags: "-R=NAME -w=NAME -g", Traits: action.Sends, Note: "opens a way into this machine from another"},
 			{Flags: "-A", Traits: action.Secret, Note: "lets another machine log in elsewhere with your keys"},
