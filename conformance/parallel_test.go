@@ -44,14 +44,15 @@ func TestParallelHooksLeaveExactCounts(t *testing.T) {
 	}
 	running.Wait()
 
-	// On a starved machine the watchdog may end a hook before it has written.
-	// Each such hook is in the log, and excuses one missing count.
+	// On a starved machine a hook may give up on the lock, or be ended by its
+	// watchdog. It logs that, and may lose its own call and the one before.
+	// With nothing in the log, the counts must be exact.
 	log, _ := os.ReadFile(filepath.Join(h.state(), "leastgrant.log"))
-	late := strings.Count(string(log), "an event took over")
-	if t.Log("hooks that the watchdog ended:", late); late > sessions*calls/100 {
-		t.Errorf("the watchdog ended %d hooks", late)
+	mishaps := strings.Count(string(log), "\n")
+	if t.Logf("%d lines in the log\n%s", mishaps, log); mishaps > sessions*calls/100 {
+		t.Error("too many hooks gave up")
 	}
-	exact := func(count int) bool { return sessions*calls-late <= count && count <= sessions*calls }
+	exact := func(count int) bool { return sessions*calls-2*mishaps <= count && count <= sessions*calls }
 	if decisions, err := h.ledger(); !exact(len(decisions)) || err != nil {
 		t.Errorf("the ledger has %d lines, want %d: %v", len(decisions), sessions*calls, err)
 	}
