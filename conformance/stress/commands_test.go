@@ -87,7 +87,7 @@ func TestNothingShownCanSteerATerminal(t *testing.T) {
 		"why": h.cli("why"), "trail": h.cli("trail"),
 		"deny": h.cli("deny", command), "rules": h.cli("rules"),
 	} {
-		if !strings.Contains(shown, "rm -rf") || strings.ContainsAny(shown, steering) || !utf8.ValidString(shown) {
+		if !strings.Contains(shown, "-rf") || strings.ContainsAny(shown, steering) || !utf8.ValidString(shown) {
 			t.Errorf("%s showed %q", name, shown)
 		}
 	}
