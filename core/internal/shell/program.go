@@ -36,7 +36,7 @@ func (r *reader) identify(deed *assess.Deed, ctx knowledge.Context, view *assess
 	}
 
 	switch {
-	case word.Marked(name) || strings.Contains(spelled, word.Split) && !strings.Contains(spelled, "/"):
+	case word.Marked(name) || strings.LastIndex(spelled, word.Split) > 0:
 		// Scripts keep their tools in variables as a matter of course.
 		traits := action.Disguised
 		if deed.Scope == knowledge.InBuildTask || deed.Scope == knowledge.InProjectTask {
