@@ -11,6 +11,7 @@ import (
 
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/core/config"
+	_ "leastgrant.example/leastgrant/core/hook/internal/stack" // for a faster start
 	"leastgrant.example/leastgrant/core/jsondoc"
 )
 

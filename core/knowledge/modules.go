@@ -9,12 +9,19 @@ import (
 
 // modules lists every family. A program belongs to one of them.
 var modules = []*Module{
-	// The shell and the system.
+	// What agents run most comes first, since the list is searched in order.
 	&builtinsModule,
-	&shellsModule,
+	&gitModule,
 	&filesModule,
 	&textModule,
 	&searchModule,
+	&textProgramsModule,
+	&ghModule,
+	&javascriptModule,
+	&golangModule,
+
+	// The shell and the system.
+	&shellsModule,
 	&wrapperModule,
 	&terminalModule,
 	&archiveModule,
@@ -26,13 +33,10 @@ var modules = []*Module{
 	&keysModule,
 
 	// Interpreters.
-	&textProgramsModule,
 	&pythonInterpreterModule,
 	&interpretersModule,
 
 	// Version control, the network and coding agents.
-	&gitModule,
-	&ghModule,
 	&glabModule,
 	&curlModule,
 	&networkModule,
@@ -44,10 +48,8 @@ var modules = []*Module{
 
 	// Toolchains and task runners.
 	&taskRunnersModule,
-	&javascriptModule,
 	&javascriptRunnersModule,
 	&javascriptToolsModule,
-	&golangModule,
 	&pythonPackagingModule,
 	&pythonToolsModule,
 	&javascriptRuntimesModule,

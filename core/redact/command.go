@@ -72,7 +72,7 @@ func (l *lexer) inspect(words, input []shellWord) {
 func isEveryday(program string) bool {
 	switch program {
 	case "cd", "ls", "cat", "echo", "printf", "grep", "rg", "head", "tail", "sed", "awk", "wc", "sort", "git", "go",
-		"mkdir", "rm", "cp", "mv", "diff", "cut", "tr", "sleep", "which", "test":
+		"mkdir", "rm", "cp", "mv", "diff", "cut", "tr", "sleep", "which", "test", "for":
 		return true
 	default:
 		return false
