@@ -88,7 +88,7 @@ func (m *Map) Place(dir, name string, follow bool) Place {
 // Resolving copies the path for each name, hence the square.
 func (m *Map) Cost(dir, name string) int {
 	size := min(len(dir)+len(name), maxPath)
-	return 12 + strings.Count(dir, "/") + strings.Count(name, "/") + size/32 + size*size>>13 + len(m.links)
+	return 12 + strings.Count(dir, "/") + strings.Count(name, "/") + size/32 + size*size>>10 + len(m.links)
 }
 
 func isAbsolute(path string) bool { return strings.HasPrefix(path, "/") || filepath.IsAbs(path) }
