@@ -53,7 +53,7 @@ type tomlReader struct {
 func (r *tomlReader) document() bool {
 	var table []string
 	for r.skipBlank(); r.rest != ""; r.skipBlank() {
-		ok := false
+		var ok bool
 		switch {
 		case r.take("[["):
 			table, ok = r.key(nil)
