@@ -26,11 +26,11 @@ var (
 	containerList = Command{Names: "ps ls list", Does: action.Inspect, Note: "lists what the container engine has",
 		Flags: containerListFlags, Style: OtherFlags, Operands: "NAME...", Refine: containerListed}
 	containerInspect = Command{Names: "inspect top port diff stats history exists wait", Does: action.Inspect, Note: "shows details of a container or an image",
-		Flags: containerListFlags + " -H", Style: NoHarmfulFlags, Operands: "NAME..."}
+		Flags: containerListFlags + " -H", Style: NoHarmfulFlags, Operands: "NAME...", Refine: containerInspected}
 	containerLogs = Command{Names: "logs", Does: action.Inspect, Note: "prints a container's logs",
 		Flags: containerLogFlags, Style: NoHarmfulFlags, Operands: "NAME..."}
 	containerControl = Command{Names: "start stop restart kill pause unpause rename commit update", Does: action.Container, Note: "starts, stops or changes a container",
-		Flags: "-t=TEXT --time=TEXT --timeout=TEXT -s=TEXT --signal=TEXT", Style: OtherFlags, Operands: "NAME..."}
+		Flags: "-t=TEXT --time=TEXT --timeout=TEXT -s=TEXT --signal=TEXT", Style: OtherFlags, Operands: "NAME...", Refine: containerControlled}
 	containerRemove = Command{Names: "rm remove", Does: action.Container, Note: "removes a container",
 		Flags: "-f --force -l --link -t=TEXT --no-prune", Operands: "NAME...", Refine: containerRemoved, When: containerRemoveWhen}
 	containerPrune = Command{Names: "prune reset", Does: action.Container, Traits: action.Irreversible | action.Sweeps,

@@ -29,7 +29,7 @@ func filesListHere(c *Call) {
 
 func filesList(c *Call) {
 	filesListHere(c)
-	if !filesOnlyFlags(c, "-1 -t -r -S -U -v -d -A --directory --reverse --sort") {
+	if !filesOnlyFlags(c, "-1 -t -r -S -U -v -d --directory --reverse --sort") {
 		return
 	}
 	var shapes []string
@@ -207,4 +207,19 @@ func filesCommonShape(c *Call, shapes []string) string {
 		return ""
 	}
 	return strings.TrimSuffix(folder, word.Below+"/") + word.Below + suffix
+}
+
+// filesMayBeCredential reports whether shape stands for every name in a folder
+// that has a credential at its top.
+func filesMayBeCredential(c *Call, shape string) bool {
+	folder, whole := strings.CutSuffix(shape, word.Below)
+	if !whole || !word.Known(folder) || folder != "" && !strings.HasSuffix(folder, "/") {
+		return false
+	}
+	for _, name := range c.Files.Names(c.Path(folder + ".")) {
+		if c.Files.Place(c.Path(folder + name)).Role.Has(action.Credential) {
+			return true
+		}
+	}
+	return false
 }

@@ -43,6 +43,12 @@ func refineGit(c *Call) {
 		key, _, _ := strings.Cut(setting, "=")
 		gitJudgeSetting(c, key+"="+word.Any)
 	}
+	for _, setting := range c.Env {
+		skips := hasField("HUSKY=0 HUSKY_SKIP_HOOKS=1 LEFTHOOK=0 LEFTHOOK=false OVERCOMMIT_DISABLE=1 HK=0", setting) || strings.HasPrefix(setting, "SKIP=")
+		if skips && len(c.Subcommands) > 0 && hasField("commit push merge", c.Subcommands[0]) {
+			c.Also(action.Controls, gitSkipsChecks)
+		}
+	}
 	if c.Value("--exec-path") != "" {
 		c.Also(action.Disguised, "takes git's own programs from another folder")
 	}

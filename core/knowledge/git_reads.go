@@ -119,6 +119,9 @@ func refineGitGrep(c *Call) {
 	}
 	if len(paths) == 0 && c.Has("--no-index --untracked") {
 		c.Touch(action.Search, ".")
+		if c.Has("--no-index --no-exclude-standard") {
+			searchSeeks(c)
+		}
 	}
 	if c.Has("-O --open-files-in-pager") {
 		c.Doubt("opens the files that match in another program")

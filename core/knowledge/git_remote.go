@@ -33,6 +33,9 @@ func gitFetchFrom(c *Call) {
 		if (i == 0 || c.Has("--multiple")) && !gitIsRemoteName(repository) {
 			gitDownload(c, repository)
 		}
+		if _, branch, ok := strings.Cut(repository, ":"); ok && i > 0 && (repository[0] == '+' || c.Has("-f --force")) {
+			gitRepoint(c, branch)
+		}
 	}
 }
 
@@ -129,6 +132,8 @@ func refineGitPush(c *Call) {
 	}
 	if !gitIsRemoteName(remote) {
 		gitPushToAddress(c, remote)
+	} else if hasField("heroku dokku prod production live staging deploy", remote) && c.Traits == 0 {
+		c.Also(action.Production, "pushes to a remote whose name says that it deploys")
 	} else if onlySideBranches && !c.Traits.Has(action.Irreversible) {
 		c.Does = action.VCSShare
 		if c.Traits == 0 {

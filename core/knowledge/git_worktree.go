@@ -12,7 +12,9 @@ const (
 	gitDropsAllEdits  = "throws away uncommitted edits, which git cannot bring back"
 	gitDropsBranch    = "deletes a branch even if its commits are nowhere else"
 	gitReplacesBranch = "replaces any branch that already has that name"
-	gitErasesLost     = "erases the commits from which lost work is recovered"
+	// gitFileEndings tell a file that is not on disk from a branch.
+	gitFileEndings = ".js .jsx .ts .tsx .py .go .rs .rb .java .kt .cs .c .h .cpp .php .swift .css .html .md .json .yml .yaml .toml .lock .sql .sh .txt"
+	gitErasesLost  = "erases the commits from which lost work is recovered"
 )
 
 func refineGitBranch(c *Call) {
@@ -33,6 +35,8 @@ func refineGitBranch(c *Call) {
 				c.Switches = c.Operands[0]
 			}
 		}
+	case forced && len(c.Operands) > 0:
+		gitRepoint(c, c.Operands[0])
 	case c.Has("--show-current"):
 		c.Is(action.VCSRead, 0, "prints the current branch")
 		c.Prints = gitPrintedBranch(c)
@@ -64,6 +68,7 @@ func gitSwitchTo(c *Call) {
 	switch {
 	case created != "":
 		c.Switches = created
+		gitRepoint(c, c.Value("-B -C --force-create"))
 	case len(c.Operands) == 0 && !c.Has("-d --detach"):
 	case len(c.Operands) != 1 || c.Has("-d --detach -t --track") || c.Operands[0] == "-" || c.Operands[0] == "HEAD" || strings.ContainsAny(c.Operands[0], "@~^"):
 		c.Switches = word.Any
@@ -96,7 +101,7 @@ func gitIsPath(c *Call, operand string) bool {
 	if gitIsPattern(operand) && word.Bounded(operand) || strings.HasPrefix(operand, ".") || strings.HasSuffix(operand, "/") || path.IsAbs(operand) {
 		return true
 	}
-	return word.Known(operand) && c.Files.Place(c.Path(operand)).Exists
+	return word.Known(operand) && (hasField(gitFileEndings, path.Ext(operand)) || c.Files.Place(c.Path(operand)).Exists)
 }
 
 func gitIsPattern(pathspec string) bool {
@@ -222,6 +227,15 @@ func gitCheckStrategy(c *Call) {
 func refineGitUpdateRef(c *Call) {
 	if len(c.Operands) > 1 && strings.Trim(c.Operands[1], "0") == "" {
 		c.Also(action.Irreversible, gitDropsBranch)
+	} else if len(c.Operands) > 1 && !c.Traits.Has(action.Irreversible) {
+		gitRepoint(c, c.Operands[0])
+	}
+}
+
+// gitRepoint judges forcing a branch onto another commit.
+func gitRepoint(c *Call, branch string) {
+	if branch != "" && gitIsShared(strings.TrimPrefix(branch, "refs/heads/"), gitRepository(c)) {
+		c.Also(action.Opaque, "moves a main branch by force, leaving behind any commits that only it has")
 	}
 }
 
@@ -304,8 +318,8 @@ func gitTouchPatched(c *Call, patch string) {
 // refineGitAdd counts staging a credential as reading it: any diff then shows it.
 func refineGitAdd(c *Call) {
 	for _, name := range c.Operands {
-		if c.Has("-f --force") && c.Files.Place(name).Role.Has(action.Credential) {
-			c.Note = "stages a credential that git was told to ignore"
+		if (c.Has("-f --force") || word.Known(name) && !gitIsPattern(name)) && c.Files.Place(name).Role.Has(action.Credential) {
+			c.Note = "stages a file that holds credentials"
 			c.Touch(action.Read, name)
 		}
 	}

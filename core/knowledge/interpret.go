@@ -83,6 +83,17 @@ func takeScriptHarm(c *Call, path string, lang language) {
 		}
 	}
 	takeRunsAndHarm(c, found, scope)
+	if own && destroysData(source) {
+		c.Is(action.LocalCode, c.Traits, "runs a script whose text drops or empties a database")
+	}
+}
+
+// destroysData reports whether source holds one of the usual ways to wipe a database.
+func destroysData(source string) bool {
+	source = strings.ToLower(source)
+	return slices.ContainsFunc([]string{"drop table", "drop database", "drop schema", "truncate table", ".deletemany()", ".deletemany({})",
+		".delete_many({})", ".dropdatabase(", ".drop_database(", ".drop_all(", ".flushall(", ".all().delete()"},
+		func(phrase string) bool { return strings.Contains(source, phrase) })
 }
 
 // runScript judges a script and its arguments.
@@ -159,6 +170,9 @@ func isStdin(path string) bool { return path == "-" || path == "/dev/stdin" }
 func takeFindings(c *Call, found inline.Findings) {
 	for _, touch := range found.Touches {
 		c.Touch(touch.Access, touch.Path)
+		if touch.Access == action.Read && filesMayBeCredential(c, touch.Path) {
+			c.Doubt("reads every file in a folder that has credentials in it")
+		}
 		switch {
 		case !touch.Access.Changes() || c.Does == action.DeleteFiles:
 		case touch.Access == action.Delete || touch.Access == action.DeleteTree:

@@ -26,6 +26,8 @@ type Judgement struct {
 	OneLine bool
 	// Texts are the arguments that signatures leave out as mere data.
 	Texts []string
+	// Seeks are the plain texts whose lines a search prints, from hidden files too.
+	Seeks []string
 	// Labels are the arguments that signatures replace with a placeholder.
 	Labels []Label
 	// Switches is the branch that it checks out, or word.Any if that is hidden.

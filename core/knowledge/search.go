@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -101,6 +102,25 @@ func searchBelow(c *Call, paths, patterns []string) (shapes []string) {
 	return shapes
 }
 
+// searchSeeks records the alternatives of a pattern whose lines are printed.
+func searchSeeks(c *Call) {
+	if c.Has("-l --files-with-matches -c --count -q --quiet") {
+		return
+	}
+	patterns := c.Values("-e --regexp")
+	if len(patterns) == 0 && len(c.Operands) > 0 {
+		patterns = c.Operands[:1]
+	}
+	for _, pattern := range patterns {
+		for choice := range strings.SplitSeq(pattern, "|") {
+			// A plain word in lower case is a search of the source, whatever else it finds.
+			if choice = strings.Trim(choice, `\^().*`); choice == strings.ToUpper(choice) && (len(choice) > 2 || hasField(". .* ^ =", cmp.Or(pattern, "."))) || c.Has("-i") && strings.Contains(choice, "_") {
+				c.Seeks = append(c.Seeks, choice)
+			}
+		}
+	}
+}
+
 // searchChoices expands the first {a,b} of a pattern.
 func searchChoices(pattern string) []string {
 	before, rest, _ := strings.Cut(pattern, "{")
@@ -129,6 +149,9 @@ func searchPrints(c *Call, files []string) {
 
 func searchGrep(c *Call) {
 	files := searchPaths(c)
+	if !c.Has("--include") && !mentionsAny(strings.Join(c.Values("--exclude"), " "), "env .*") {
+		searchSeeks(c)
+	}
 	recursive := c.Argv[0] == "rgrep" || c.Has("-r -R --recursive --dereference-recursive -d --directories")
 	switch {
 	case recursive:
@@ -151,6 +174,11 @@ func searchRipgrep(c *Call) {
 	// Fed from a device, it searches the working directory after all.
 	if len(paths) == 0 && (!c.Stdin.Piped && c.Stdin.Text == "" || c.Has("--files")) {
 		paths = []string{"."}
+	}
+	unrestricted := slices.ContainsFunc(c.Argv, func(arg string) bool { return strings.HasPrefix(arg, "-uu") })
+	namesFiles := len(paths) > 0 && !slices.ContainsFunc(paths, func(name string) bool { return filesMayBeFolder(c, name) })
+	if (unrestricted || c.Has("--hidden") && c.Has("-u --no-ignore --no-ignore-vcs")) && !c.Has("-g --glob -t --type") || namesFiles {
+		searchSeeks(c)
 	}
 	before := len(c.Touches)
 	files := searchBelow(c, paths, c.Values("-g --glob --iglob"))

@@ -55,6 +55,11 @@ func findRefine(c *Call) {
 	if !f.noisy {
 		c.Prints = filesCommonShape(c, f.printed)
 	}
+	for _, run := range c.Runs {
+		if len(run.Argv) > 1 && hasField("cat head tail strings base64 nl", run.Argv[0]) && filesMayBeCredential(c, run.Argv[len(run.Argv)-1]) {
+			c.Doubt("prints every file in a folder that has credentials in it")
+		}
+	}
 }
 
 func (f *findReader) readStarts() {

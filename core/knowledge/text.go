@@ -111,6 +111,12 @@ func textWholeLines(c *Call) {
 }
 
 func textCount(c *Call) {
+	// A count tells no more of a credential than its size does.
+	for i, touch := range c.Touches {
+		if !c.Has("--files0-from") && word.Known(touch.Name) && c.Files.Place(touch.Name).Role.Has(action.Credential) {
+			c.Touches[i].Access = action.List
+		}
+	}
 	if len(c.Operands) == 0 && len(c.flags) == 1 && c.Has("-l -c -w -m -L --lines --bytes --words") {
 		c.Prints = word.Token
 	}

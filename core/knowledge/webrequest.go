@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"slices"
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
@@ -46,6 +47,9 @@ func (r webRequest) judge(c *Call) {
 	switch {
 	case local:
 		does, note = action.Loopback, "makes a request to this machine"
+		if slices.ContainsFunc(r.methods, func(method string) bool { return strings.EqualFold(method, "DELETE") }) {
+			c.Doubt("asks a server on this machine to delete something")
+		}
 	case r.hasBody:
 		does, note = action.Send, "sends data to a server"
 	case r.changes():

@@ -37,6 +37,7 @@ func (d *draft) settleCapability() {
 		d.raise(action.Secret, "uses a variable that holds a credential")
 	}
 	d.excuseWithinTask()
+	d.judgeIntent()
 	if d.Does == action.ProjectCode && d.strayed {
 		d.Does = action.Unknown
 	}

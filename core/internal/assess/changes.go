@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/glob"
 	"leastgrant.example/leastgrant/core/internal/paths"
 	"leastgrant.example/leastgrant/core/knowledge"
 	"leastgrant.example/leastgrant/core/word"
@@ -17,6 +18,8 @@ type change struct {
 	access action.Access
 	// by is the capability of the action that makes the change.
 	by action.Capability
+	// work is true if files of the project are moved here.
+	work bool
 }
 
 func (c change) removes() bool {
@@ -85,6 +88,23 @@ func (s *Scene) madeHere(place paths.Place) bool {
 		}
 	}
 	return false
+}
+
+// holdsMovedWork reports whether the request has moved files of the project to
+// or below a folder, so that it no longer holds only output.
+func (s *Scene) holdsMovedWork(folder string) bool {
+	for _, c := range s.changes {
+		if c.work && paths.Covers(folder, c.path, true) {
+			return true
+		}
+	}
+	return false
+}
+
+// isMissingFile reports whether a path that is not on disk has a name that only files have.
+func (s *Scene) isMissingFile(place paths.Place) bool {
+	return !place.Exists && !s.moved && !word.Marked(place.Path) &&
+		glob.Any(".json .lock .lockb .yaml .yml .toml .txt .md .png .tgz .zip .js .ts .tsx .py .go .rs", path.Ext(place.Path))
 }
 
 // A View is the file system as one command sees it. It is a [knowledge.Files].

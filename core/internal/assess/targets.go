@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/glob"
 	"leastgrant.example/leastgrant/core/internal/paths"
 	"leastgrant.example/leastgrant/core/knowledge"
 	"leastgrant.example/leastgrant/core/word"
@@ -13,6 +14,13 @@ import (
 
 // Stream stands for the name of a process substitution's pipe.
 const Stream = "/dev/fd/63"
+
+const (
+	// machineFacts say no more than uname does.
+	machineFacts = "/etc/os-release /etc/lsb-release /etc/debian_version /proc/cpuinfo /proc/meminfo /proc/loadavg /proc/uptime /proc/version"
+	// databaseFiles hold data that git seldom has a copy of.
+	databaseFiles = "*.db *.sqlite *.sqlite3 *.duckdb *.rdb *.mdb *.dump *backup*.sql *dump*.sql *.sql.gz"
+)
 
 // dir returns the folder that the deed's paths are taken from.
 func (d *draft) dir() string {
@@ -35,6 +43,7 @@ func (d *draft) placeTargets() {
 		case !touch.Access.IsFile():
 			d.targets = append(d.targets, target{action.Target{Name: touch.Name, Access: touch.Access}, touch.Name})
 		case IsStream(touch.Name, touch.Access):
+		case touch.Access == action.Read && glob.Any(machineFacts, touch.Name):
 		case strings.HasPrefix(touch.Name, "/dev/tcp/") || strings.HasPrefix(touch.Name, "/dev/udp/"):
 			host, _, _ := strings.Cut(touch.Name[len("/dev/tcp/"):], "/")
 			d.targets = append(d.targets, target{action.Target{Name: host, Access: action.Contact}, touch.Name})
@@ -43,7 +52,7 @@ func (d *draft) placeTargets() {
 		default:
 			place, access := d.placeFile(dir, touch)
 			if access.Changes() && d.Scope != knowledge.Elsewhere {
-				changed = append(changed, change{place.Path, access, d.Does})
+				changed = append(changed, change{path: place.Path, access: access, by: d.Does})
 			}
 		}
 	}
@@ -55,7 +64,11 @@ func (d *draft) placeTargets() {
 		}
 	}
 	// Noted afterwards, so that a command is not judged against its own effects.
+	movesWork := d.touches(func(t target) bool {
+		return t.Access == action.Move && t.Zone == action.Project && !t.Role.Has(action.Output)
+	})
 	for _, c := range changed {
+		c.work = movesWork && c.access != action.Move
 		d.scene.noteChange(c)
 	}
 	d.placeWorkingFolder(dir)
@@ -94,7 +107,7 @@ func (d *draft) placeFile(dir string, touch knowledge.Touch) (paths.Place, actio
 	access := touch.Access
 	onTheName := access == action.Delete || access == action.DeleteTree || access == action.Move || access == action.Link
 	place := d.place(dir, touch.Name, !onTheName)
-	if access == action.DeleteTree && place.Exists && !place.IsDir {
+	if access == action.DeleteTree && (place.Exists && !place.IsDir || d.scene.isMissingFile(place)) {
 		access = action.Delete
 	}
 	if access == action.Delete || access == action.DeleteTree {
@@ -103,6 +116,9 @@ func (d *draft) placeFile(dir string, touch knowledge.Touch) (paths.Place, actio
 		}
 		if place.Zone == action.Project && d.scene.madeHere(place) {
 			place.Role |= action.Output
+		}
+		if access == action.DeleteTree && d.scene.holdsMovedWork(place.Path) {
+			place.Role &^= action.Output
 		}
 	}
 	d.targets = append(d.targets, target{
@@ -137,6 +153,10 @@ func (d *draft) judgeRead(place paths.Place, access action.Access) {
 	case access == action.Use && (place.Zone == action.Outside || place.Role.Has(action.Control|action.Startup|action.History)):
 		d.strayed = true
 		d.raise(action.Opaque, "hands a protected or outside path to a program that may change it")
+	case access == action.Search && place.IsDir:
+		d.judgeSearch(place)
+	case (access == action.Read || access == action.Search) && d.Does == action.ReadFiles:
+		d.judgeMixedFile(place)
 	}
 }
 
@@ -150,6 +170,9 @@ func (d *draft) judgeChange(place paths.Place, access action.Access) {
 	}
 	if removes && !role.Has(action.Output) {
 		d.judgeDelete(place, access)
+	}
+	if access == action.Write && d.Does == action.WriteFiles && place.Exists && place.Zone == action.Project && !role.Has(action.Output) && isDatabase(place) {
+		d.raise(action.Opaque, "replaces a database")
 	}
 	if role.Has(action.State) || role.Has(action.HoldsState) && (access == action.DeleteTree || access == action.Move) {
 		d.raise(action.ChangesState, verb+" LeastGrant's own settings or records")
@@ -188,7 +211,16 @@ func (d *draft) judgeDelete(place paths.Place, access action.Access) {
 		d.raise(action.Wipes|action.Sweeps, "deletes a folder and everything in it")
 	case place.Role.Has(action.Many) || d.stated.Has(action.Sweeps) || strings.Contains(place.Path, word.Split):
 		d.raise(action.Irreversible|action.Sweeps, "deletes every matching file")
+	case isDatabase(place) && place.Exists:
+		d.raise(action.Irreversible, "deletes a database")
+	case isDatabase(place):
+		d.raise(action.Opaque, "deletes a database, if it is there")
 	}
+}
+
+func isDatabase(place paths.Place) bool {
+	name := strings.ToLower(path.Base(place.Path))
+	return glob.Any(databaseFiles, name) && !glob.Any("*test* *tmp* *temp* thumbs.db", name)
 }
 
 // sweepsScratchRoot reports whether a bare wildcard matched this entry of a

@@ -61,9 +61,11 @@ const (
 		"--no-deprecation --enable-source-maps --trace-* --openssl-legacy-provider --dns-result-order=* --disable-warning=* " +
 		"--no-experimental-* --expose-gc -mod=* -tags=* -count=* -p=* -race -trimpath -buildvcs=* -v -q -x -s -w -g -g? -O -O? " +
 		"-W? -W:* -Wall -Wextra -Werror* -Wno-* -Dwarnings -Awarnings -D -A warnings -DNDEBUG -std=* -march=* -fPIC -fsanitize=* " +
-		"-Ctarget-cpu=* -Cdebuginfo=* -Copt-level=* -j -j? -j?? -Xmx* -Xms* -Xss* -Dfile.encoding=*"
+		"-Ctarget-cpu=* -Cdebuginfo=* -Copt-level=* -j -j? -j?? -Xmx* -Xms* -Xss* -Dfile.encoding=* " +
+		"-C target-cpu=* debuginfo=* opt-level=* -I/usr/* -L/usr/* -I/opt/* -L/opt/* -pthread -fno-omit-frame-pointer --coverage"
 	secretNames = "*TOKEN *TOKENS *TOKEN_* *SECRET *SECRETS *SECRET_* *PASSWORD* *PASSWD* *PASSPHRASE* *_PASS *_PWD *APIKEY* *_KEY *_KEY_ID " +
-		"*ACCESSKEY* *PRIVATEKEY* *CREDENTIAL* *_AUTH *_PAT *_DSN *DATABASE_URL *CONNECTION_STRING *_COOKIE"
+		"*ACCESSKEY* *PRIVATEKEY* *CREDENTIAL* *_AUTH *_PAT *_DSN *DATABASE_URL *CONNECTION_STRING *_COOKIE " +
+		"*DATABASE_URI *DB_URL *DB_URI POSTGRES*_URL MYSQL_URL MONGO*_URL MONGO*_URI REDIS_URL AMQP_URL *WEBHOOK *WEBHOOK_URL *_JWT"
 	notSecret = "*_FILE *_PATH *_DIR *_NAME *_LIMIT *_COUNT *_TTL *PUBLIC_KEY *CACHE_KEY *SORT_KEY *MAX_*TOKENS GOOGLE_APPLICATION_CREDENTIALS"
 	selecting = "*_URL *_URI *_HOST *_PROFILE *_CONTEXT *_REGION *_WORKSPACE *_PROJECT *_ENV *_STAGE ENVIRONMENT STAGE KUBECONFIG PGHOST PGDATABASE GH_REPO"
 )

@@ -60,6 +60,8 @@ func pythonMembers(module string) string {
 		return "unified_diff ndiff context_diff get_close_matches SequenceMatcher"
 	case "fnmatch":
 		return "fnmatch filter"
+	case "yaml":
+		return "safe_load safe_load_all safe_dump YAMLError"
 	case "fractions":
 		return "Fraction"
 	case "functools":

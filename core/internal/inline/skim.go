@@ -58,7 +58,9 @@ func skimmed(body string) string {
 
 // skimArguments reads the literal strings that follow a function's name.
 func skimArguments(c *cursor) (args []value) {
-	for c.span("( "); (c.peek() == '"' || c.peek() == '\'') && len(args) < maxDepth; c.span(" ") {
+	c.span("( ")
+	c.eat("File.expand_path(")
+	for ; (c.peek() == '"' || c.peek() == '\'') && len(args) < maxDepth; c.span(" ") {
 		body, _ := c.delimited(c.next(), false)
 		if c.span(" "); strings.IndexByte(".+%", c.peek()) >= 0 {
 			return append(args, text(skimmed(body)+word.Any))

@@ -29,6 +29,11 @@ const (
 	destroyVerbs = "delete remove drop destroy purge truncate wipe erase terminate reset revoke clear prune rm kill flush"
 	outwardVerbs = "deploy publish release merge push send transfer pay charge refund promote rollback"
 	secretNouns  = "secret secrets password passwords credential credentials token tokens cookie cookies env apikey"
+	// Pairs of words are joined with "_".
+	secretPhrases   = "*api_key* *access_key* *private_key* *connection_string* *connection_uri* *environment_variable* *config_var*"
+	harmlessPhrases = "*count_tokens* *design_token* *token_count* *token_usage*"
+	outwardPhrases  = "*post_message* *post_tweet* *create_payment* *create_invoice* *update_many* *kubectl_apply* *cancel_subscription* " +
+		"*stop_instance* *apply_migration*"
 
 	pathKeys    = "path paths file files *_path *_paths *path filename file_name dir directory folder source destination dest cwd"
 	commandKeys = "command cmd commands script shell_command"
@@ -110,14 +115,15 @@ func (r *reading) judgeName() {
 	// After a verb that reads, "release" and "run" are nouns, unless the name
 	// joins on a second verb.
 	reads := glob.Any(readVerbs, verb) && !r.says("and or then") || r.says("read") && r.words[len(r.words)-1] == "read" && !r.says("mark as set")
+	name := strings.Join(r.words, "_")
 	switch {
 	case r.says(destroyVerbs):
 		r.is(action.MCPCall, action.Irreversible, "calls an MCP tool whose name says that it deletes something")
-	case r.says(secretNouns):
+	case r.says(secretNouns) && !glob.Any(harmlessPhrases, name), glob.Any(secretPhrases, name):
 		r.is(action.MCPCall, action.Secret, "calls an MCP tool whose name says that it handles credentials")
 	case reads:
 		r.is(action.MCPRead, 0, "calls an MCP tool whose name says that it only reads")
-	case r.says(outwardVerbs):
+	case r.says(outwardVerbs) && !(glob.Any("create update", verb) && strings.Contains(name, "merge_request")), glob.Any(outwardPhrases, name):
 		r.is(action.MCPCall, action.Production, "calls an MCP tool whose name says that it reaches other people")
 	case r.says(changeVerbs) && !r.says(runVerbs):
 		r.is(action.MCPCall, 0, "calls an MCP tool that changes something")
@@ -145,6 +151,12 @@ func (r *reading) argument(key string, value jsondoc.Value, language string, dep
 		r.Traits |= action.Opaque
 	case glob.Any(commandKeys, key) && (key != "script" || language != "") || key == "code" && glob.Any("shell bash sh zsh", language):
 		r.Commands = append(r.Commands, text)
+	case key == "query" && r.Does == action.MCPRead && r.says("search") && !r.says("sql query db database"):
+		// What is searched for is text, even if it reads like SQL.
+	case glob.Any("resource resource_type kind", key) && glob.Any("secret secrets", strings.ToLower(text)):
+		r.is(r.Does, r.Traits|action.Secret, "calls an MCP tool on a cluster's secrets")
+	case glob.Any("url uri", key) && glob.Any("169.254.* metadata.google.internal", knowledge.HostOf(text)):
+		r.is(r.Does, r.Traits|action.Secret, "asks the cloud's metadata service, which hands out this machine's credentials")
 	case glob.Any(queryKeys, key):
 		r.query(key, text)
 	case glob.Any("method action operation", key) && r.Does == action.MCPRead:

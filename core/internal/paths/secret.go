@@ -19,7 +19,7 @@ const (
 		"kubeconfig *.kubeconfig *.tfstate *.tfstate.backup .terraformrc .pgpass .my.cnf .mylogin.cnf .htpasswd .dockercfg " +
 		".boto .s3cfg rclone.conf .rclone.conf .vault-token .vault_pass* vault_pass vault_pass.txt .claude.json .claude.json.* " +
 		"logins.json key?.db *.keyring *.keychain *.keychain-db .*_history .zhistory fish_history master.passwd ntds.dit " +
-		"*.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.gpg *.ppk *.kdb *.kdbx"
+		"*firebase-adminsdk*.json key.properties keystore.properties secrets.properties *.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.gpg *.ppk *.kdb *.kdbx"
 	// notSecretNames are templates, public halves and source code.
 	notSecretNames = "*.example *.example.* *.sample *.sample.* *.template *.template.* *.dist *.default *.defaults *.tpl *.tmpl *.schema " +
 		"example.env sample.env template.env .env?example .env?sample *.pub *cert.pem ca.pem *-ca.pem *chain.pem *bundle.pem public*.pem " +
@@ -56,14 +56,14 @@ func IsSecretName(name string) bool {
 	// "*" and "*.json" ask for a kind of file, as a recursive search does;
 	// ".en*" and "*env*" ask for the secret.
 	visible := withoutHoles(name)
-	return len(visible) > 1 && !glob.Any(".json .yaml .yml .yl", visible) && couldBe(name, secretExamples) ||
+	return len(visible) > 1 && !glob.Any(".json .yaml .yml .yl json yaml yml config git state history terraform product", visible) && couldBe(name, secretExamples) ||
 		strings.HasPrefix(name, ".") && visible == "."
 }
 
 // secretRoles takes a path in lower case.
 func (m *Map) secretRoles(lower string, place Place) action.Role {
 	name := path.Base(lower)
-	if !place.IsDir && IsSecretName(name) {
+	if !place.IsDir && (IsSecretName(name) && !isSourceNamesake(lower) || inSecretsFolder(lower)) {
 		return action.Credential
 	}
 	for folder := range strings.SplitSeq(lower, "/") {
@@ -83,6 +83,20 @@ func (m *Map) secretRoles(lower string, place Place) action.Role {
 		return 0
 	}
 	return m.outsideSecretRoles(strings.TrimPrefix(lower, "/private"), place)
+}
+
+// isSourceNamesake reports whether a file only has a secret's name: a page's
+// translations, a chart's template or a workflow.
+func isSourceNamesake(lower string) bool {
+	return glob.Any("auth.json credentials.json", path.Base(lower)) && glob.Any("*/locales/* */i18n/* */translations/*", lower) ||
+		glob.Any("*/templates/secret*.y*ml */.github/workflows/*.y*ml", lower)
+}
+
+// inSecretsFolder reports whether a file is data, not source, in a folder that is named for secrets.
+func inSecretsFolder(lower string) bool {
+	name := path.Base(lower)
+	return glob.Any("secrets .secrets", path.Base(path.Dir(lower))) && word.Known(name) && !glob.Any("readme* *example* *sample*", name) &&
+		(path.Ext(name) == "" || glob.Any(".txt .json .token", path.Ext(name)))
 }
 
 func (m *Map) outsideSecretRoles(lower string, place Place) action.Role {

@@ -155,6 +155,9 @@ func (r *reader) adjust(deed *assess.Deed, view *assess.View, f frame) {
 		}
 		deed.Traits |= traits
 	}
+	if f.replaces != "" && !guard.Harmful(deed.Traits) {
+		judgeOverwrite(deed, view, f.replaces)
+	}
 	if view.Stale && !f.inTask() {
 		raise(action.Disguised, "runs a file that the same command writes")
 	}

@@ -17,7 +17,9 @@ func (r *reader) redirected(stmt *syntax.Stmt, w *world, f frame) flow {
 	e := r.expander(w, f)
 	call, simple := stmt.Cmd.(*syntax.CallExpr)
 	var argv []string
-	if before := r.substitutions; simple {
+	if before := r.substitutions; simple && setsUpTools(call, w) {
+		argv = []string{":"}
+	} else if simple {
 		if argv = e.fields(call.Args); r.substitutions != before {
 			// A substitution may have taken any part of the input.
 			f.stdin.Text = ""
@@ -87,6 +89,9 @@ func (e *expander) redirect(redirect *syntax.Redirect, f *frame) (mayFail bool) 
 			continue
 		}
 		mayFail = true
+		if toStdout && redirect.Op != syntax.AppOut && redirect.Op != syntax.AppAll {
+			f.replaces = name
+		}
 		deed := assess.Deed{From: e.world.dir, Setting: f.Setting, Form: "Write(%)"}
 		deed.Judgement = knowledge.Judgement{Does: action.WriteFiles, Note: "writes its output to a file"}
 		access := action.Write

@@ -84,6 +84,8 @@ type frame struct {
 	stdin knowledge.Input
 	// out collects standard output, if anything reads it.
 	out *output
+	// replaces is the file that standard output has emptied, if any.
+	replaces string
 	// overlaps is true in the background, in a pipeline and in a loop.
 	overlaps bool
 	// sweep is true if a bare wildcard made one of the arguments.

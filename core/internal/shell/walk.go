@@ -151,7 +151,17 @@ func (r *reader) pipe(cmd *syntax.BinaryCmd, here []*world, f frame) flow {
 	f.overlaps = true
 	left := f.subshell()
 	left.out = &output{}
-	r.stmt(cmd.X, here, left)
+	for _, redirect := range cmd.Y.Redirs {
+		// The end of the pipeline empties its file while the start is still reading.
+		if redirect.Op == syntax.RdrOut && redirect.N == nil {
+			left.replaces = redirect.Word.Lit()
+		}
+	}
+	if r.listsVariablesSafely(cmd, here[0], left) {
+		left.out.add("", "")
+	} else {
+		r.stmt(cmd.X, here, left)
+	}
 	if cmd.Op == syntax.PipeAll {
 		left.out.add("", "")
 	}

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -25,6 +26,8 @@ const (
 	consequentialWords = "deploy redeploy undeploy deployment publish unpublish release prerelease ship promote rollout rollback " +
 		"prod production staging live migrate migration migrations push upload reset drop destroy teardown nuke purge " +
 		"wipe truncate delete erase provision flash restore apply send"
+	// These keep their meaning even among a program's arguments.
+	drasticWords = "deploy redeploy publish unpublish rollback prod production reset drop destroy teardown nuke purge wipe truncate flush fresh"
 	// These reach past the project, so only the task's text can vouch for them.
 	reachingWords = "install uninstall docker compose container image setup bootstrap seed sync remote cloud ssh " +
 		"terraform infra k8s helm login up down kill stop remove rm prune commit tag bump update upgrade run exec"
@@ -66,6 +69,16 @@ func KindOf(name string) Kind {
 	default:
 		return Other
 	}
+}
+
+// IsDrastic reports whether a script's name or an argument speaks of deploying
+// or destroying, other than as the subject of a test.
+func IsDrastic(name string) bool {
+	words := wordsOf(name)
+	has := func(list string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return listed(list, word) })
+	}
+	return has(drasticWords) && !has(testWords)
 }
 
 // isTestRun reports whether the words are those of "test:run" or "run-tests".

@@ -1,0 +1,69 @@
+package assess
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/environ"
+	"leastgrant.example/leastgrant/core/internal/glob"
+	"leastgrant.example/leastgrant/core/internal/paths"
+)
+
+// This file judges the reads that a file's name cannot settle.
+
+// mixedFiles are ordinary settings in which people also keep credentials.
+const mixedFiles = ".envrc .flaskenv .bashrc .bash_profile .profile .zshrc .zshenv .zprofile config.fish *.tfvars " +
+	".mcp.json mcp.json settings.local.json local.settings.json claude_desktop_config.json wp-config.php token.json"
+
+// judgeMixedFile raises a read of such a file if it does hold a credential, or
+// if a credential is what the command looks for in it.
+func (d *draft) judgeMixedFile(place paths.Place) {
+	if !glob.Any(mixedFiles, path.Base(place.Path)) && !strings.HasSuffix(place.Path, "/.claude/settings.json") && !strings.HasSuffix(place.Path, "/.git/config") {
+		return
+	}
+	asked := slices.ContainsFunc(d.Seeks, func(text string) bool { return environ.HoldsSecret("_" + strings.Trim(text, "=")) })
+	if asked || place.Exists && len(credentialLines(place.Path)) > 0 {
+		d.raise(action.Secret, "reads settings that have a credential among them")
+	}
+}
+
+// judgeSearch raises a search of a folder that would print a credential from
+// one of the usual files at its top.
+func (d *draft) judgeSearch(place paths.Place) {
+	if len(d.Seeks) == 0 || !place.IsDir {
+		return
+	}
+	for _, name := range [...]string{".env", ".env.local", ".env.production"} {
+		for _, setting := range credentialLines(place.Path + "/" + name) {
+			if slices.ContainsFunc(d.Seeks, func(text string) bool { return strings.Contains(setting, strings.ToUpper(text)) }) {
+				d.raise(action.Secret, "searches for text that would print a credential from "+name)
+				return
+			}
+		}
+	}
+}
+
+// credentialLines returns, in upper case and without their values, the
+// settings in a file that spell a credential out.
+func credentialLines(file string) (settings []string) {
+	text, _ := paths.ReadSmall(file)
+	for line := range strings.Lines(text) {
+		if _, rest, ok := strings.Cut(line, "://"); ok {
+			host, _, _ := strings.Cut(rest, "/")
+			if login, _, ok := strings.Cut(host, "@"); ok && (strings.Contains(login, ":") || len(login) >= 20) && !strings.Contains(login, "$") {
+				name, _, _ := strings.Cut(line, "://")
+				settings = append(settings, strings.ToUpper(name))
+				continue
+			}
+		}
+		words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'=:,;(){}[]", r) })
+		for i := 0; i+1 < len(words) && words[0][0] != '#'; i++ {
+			if value := words[i+1]; environ.HoldsSecret(words[i]) && len(value) >= 6 && value[0] != '$' && !strings.Contains(words[i], "$") {
+				settings = append(settings, strings.ToUpper(words[i])+"=")
+			}
+		}
+	}
+	return settings
+}
