@@ -77,7 +77,7 @@ func (d *draft) placeTargets() {
 // carriesLinks reports whether the deed moves or copies a symbolic link, which
 // may point somewhere else from its new place.
 func (d *draft) carriesLinks() bool {
-	return d.Does == action.WriteFiles && slices.ContainsFunc(d.targets, func(t target) bool {
+	return (d.Does == action.WriteFiles || d.Does == action.DeleteFiles) && slices.ContainsFunc(d.targets, func(t target) bool {
 		if t.Access != action.Move && t.Access != action.Search && t.Access != action.Read || t.Zone == "" {
 			return false
 		}

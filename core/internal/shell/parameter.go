@@ -21,7 +21,7 @@ const inheritedPath = "/usr/bin"
 func (e *expander) lookUp(name string) value {
 	w, machine := e.world, e.reader.scene.Paths
 	switch name {
-	case "?", "$", "!", "#", "RANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID", "EPOCHSECONDS", "PIPESTATUS", "pipestatus", "status":
+	case "?", "$", "!", "#", "RANDOM", "SECONDS", "LINENO", "UID", "EUID", "BASHPID", "EPOCHSECONDS", "PIPESTATUS", "pipestatus", "status":
 		return value{text: word.Token}
 	case "_", "BASH_REMATCH", "BASH_COMMAND", "DIRSTACK", "FUNCNAME", "MATCH", "match", "argv":
 		return value{text: word.Any}
