@@ -39,7 +39,7 @@ func ruleCommand(effect config.Effect, usage, examples string) *cli.Command {
 		Flags: append(scopeFlags(),
 			&cli.StringFlag{Name: "note", Usage: "keep this `TEXT` with the rule, to say why"},
 			&cli.StringFlag{Name: "expires", Usage: "end the rule after this `TIME`, such as 24h, 30d or 6mo"},
-			&cli.BoolFlag{Name: "force", Usage: "add the rule even if it is dangerously wide", Hidden: effect != config.Allow},
+			&cli.BoolFlag{Name: "force", Usage: "add the rule even if it is dangerously wide, and let its wildcards cover harm", Hidden: effect != config.Allow},
 			&cli.BoolFlag{Name: "dry-run", Usage: "show what the rule would cover, and add nothing"},
 		),
 		Action: does(1, func(in *invocation) error { return addRules(in, effect) }),
@@ -105,6 +105,8 @@ func addRules(in *invocation, effect config.Effect) error {
 	var added []coverage
 	for i, pattern := range patterns {
 		rule.Match = pattern
+		// Examples cannot show all that a wildcard reaches: "git diff *" can print a key.
+		rule.ShortOfHarm = effect == config.Allow && len(from) == 0 && strings.Contains(pattern, "*") && !in.flags.Bool("force")
 		if !in.flags.Bool("dry-run") {
 			if err := in.saveRule(rule); err != nil {
 				return err
@@ -192,6 +194,9 @@ func (in *invocation) showRule(rule config.Rule, from []core.Ruling, covered []*
 	}
 	if len(from)+len(covered) == 0 {
 		in.showUnseen(rule)
+	}
+	if rule.ShortOfHarm {
+		in.Bullet("a call that can do harm still asks; with --force, the rule would allow that too")
 	}
 	in.showRivals(rule)
 }

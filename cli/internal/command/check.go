@@ -45,9 +45,8 @@ func check(in *invocation) error {
 		return err
 	}
 	in.config()
-	verdict := in.engine.Check(core.Request{
-		Tool: tool, Start: in.dir, AgentChecks: !in.flags.Bool("bypass"), Operations: []core.Operation{operation},
-	})
+	request := core.Request{Tool: tool, Start: in.dir, AgentChecks: !in.flags.Bool("bypass"), Operations: []core.Operation{operation}}
+	verdict := in.engine.Check(request)
 	if in.json {
 		return in.JSON(struct {
 			core.Verdict
@@ -55,6 +54,11 @@ func check(in *invocation) error {
 		}{verdict, worded(verdict.Reasons)})
 	}
 	in.showVerdict(&verdict)
+	s := situation{Ruling: verdict.Actions[verdict.Lead], reasons: verdict.Reasons, project: verdict.Project}
+	if s.Decision == core.Ask && len(verdict.Actions) > 1 {
+		s.rest = in.openSteps(request, verdict.Actions, s.Signature)
+	}
+	in.advise(s)
 	return nil
 }
 
@@ -74,7 +78,6 @@ func (in *invocation) showVerdict(v *core.Verdict) {
 		in.showSteps(v.Actions)
 	}
 	in.showReasons(v.Reasons)
-	in.advise(situation{*lead, v.Reasons, v.Project})
 }
 
 func (in *invocation) showSteps(steps []core.Ruling) {

@@ -66,9 +66,11 @@ func (in *invocation) patternsFor(text string, effect config.Effect, seen []*sig
 	if isPattern(text) || slices.ContainsFunc(seen, func(s *sighting) bool { return s.Signature == text }) {
 		return []string{redact.Command(text)}, nil
 	}
-	verdict := in.judgeBare(shellRequest(in.dir, text))
+	request := shellRequest(in.dir, text)
+	verdict, inForce := in.judgeBare(request), in.engine.Check(request).Actions
 	for i, step := range verdict.Actions {
-		needed := effect == config.Allow && step.Decision != core.Allow
+		// A strict posture or a withdrawn bundle makes even a routine step need a rule.
+		needed := effect == config.Allow && (step.Decision != core.Allow || i < len(inForce) && inForce[i].Ground == core.Unfamiliar)
 		if (i == verdict.Lead || needed) && !slices.Contains(patterns, step.Signature) {
 			patterns, from = append(patterns, step.Signature), append(from, step)
 		}

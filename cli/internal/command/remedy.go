@@ -12,6 +12,30 @@ type situation struct {
 	core.Ruling
 	reasons []core.Reason
 	project string
+	// rest are the call's other steps that would still ask once this one is allowed.
+	rest []core.Ruling
+}
+
+// openSteps returns the steps of a call, besides the one with this signature,
+// that each need an answer of their own. A rule for a task also settles what
+// the task calls, so those steps are left out.
+func (in *invocation) openSteps(request core.Request, steps []core.Ruling, signature string) (open []core.Ruling) {
+	const most = 8
+	settled := map[string]bool{}
+	settle := func(signature string) {
+		settled[signature] = true
+		for _, step := range in.ruledBy(signature, config.Allow, request) {
+			settled[step.Signature] = true
+		}
+	}
+	settle(signature)
+	for _, step := range steps {
+		if step.Decision == core.Ask && !settled[step.Signature] && len(open) < most {
+			open = append(open, step)
+			settle(step.Signature)
+		}
+	}
+	return open
 }
 
 // A remedy is what would change an answer, with the arguments of the command
@@ -28,7 +52,27 @@ func (in *invocation) advise(s situation) {
 	}
 }
 
+// remedies names the step that each remedy is for, if the call needs several.
 func (in *invocation) remedies(s situation) []remedy {
+	all := in.stepRemedies(s)
+	if len(s.rest) == 0 || s.Decision != core.Ask || len(all) == 0 || all[0].Command == nil {
+		return all
+	}
+	all = forStep(&s.Ruling, all)
+	for _, step := range s.rest {
+		all = append(all, forStep(&step, in.stepRemedies(situation{Ruling: step, reasons: step.Reasons, project: s.project}))...)
+	}
+	return all
+}
+
+func forStep(step *core.Ruling, remedies []remedy) []remedy {
+	if len(remedies) > 0 {
+		remedies[0].Advice = "`" + shortened(step.Display) + "`: " + remedies[0].Advice
+	}
+	return remedies
+}
+
+func (in *invocation) stepRemedies(s situation) []remedy {
 	var deciding core.Reason
 	if len(s.reasons) > 0 {
 		deciding = s.reasons[0]
@@ -45,11 +89,7 @@ func (in *invocation) remedies(s situation) []remedy {
 	case "classifier.failed":
 		return []remedy{{"to try the model, run:", []string{"classifier", "test", s.Display}}, {"to do without it, run:", []string{"classifier", "off"}}}
 	case "classifier.deny", "classifier.destructive":
-		allow := ruleWords("allow", s.Signature, s.project)
-		if tooLoose(s.Signature, &s.Ruling) != "" {
-			allow = append(allow, "--force")
-		}
-		return []remedy{{"to let it through once, run:", []string{"approve"}}, {"to allow it from now on, " + run, allow}}
+		return []remedy{{"to let it through once, run:", []string{"approve"}}, {"to allow it from now on, " + run, s.allowWords()}}
 	case "session.taint":
 		return []remedy{{Advice: "this asks for the rest of that session, and a new session starts clean"}}
 	case "rule.allow", "rule.ask", "rule.deny":
@@ -64,10 +104,7 @@ func (in *invocation) remedies(s situation) []remedy {
 		return []remedy{{"to be asked about this, " + run, ruleWords("ask", s.Signature, s.project)}}
 	}
 
-	allow := ruleWords("allow", s.Signature, s.project)
-	if tooLoose(s.Signature, &s.Ruling) != "" {
-		allow = append(allow, "--force")
-	}
+	allow := s.allowWords()
 	switch {
 	case s.Ground == core.Harm || s.Ground == core.Disguised:
 		return []remedy{{"this always asks. To answer it in advance, " + run, allow}}
@@ -85,6 +122,14 @@ func (in *invocation) remedies(s situation) []remedy {
 func (in *invocation) missingBundles(needed []string) []string {
 	granted := in.config().Bundles
 	return slices.DeleteFunc(slices.Clone(needed), func(name string) bool { return slices.Contains(granted, name) })
+}
+
+func (s *situation) allowWords() []string {
+	words := ruleWords("allow", s.Signature, s.project)
+	if tooLoose(s.Signature, &s.Ruling) != "" {
+		words = append(words, "--force")
+	}
+	return words
 }
 
 func ruleWords(effect, signature, project string) []string {

@@ -95,7 +95,7 @@ func simulate(in *invocation) error {
 	})
 	s.Weeks, s.Regrets = orEmpty(s.Summary.Weeks()), orEmpty(s.Summary.Regrets())
 	for _, g := range atMost(s.Summary.Questions(), reportedGroups) {
-		s.Questions = append(s.Questions, openQuestion{g, orEmpty(in.remedies(situation{g.Lead, g.Lead.Reasons, g.Project}))})
+		s.Questions = append(s.Questions, openQuestion{g, orEmpty(in.remedies(situation{Ruling: g.Lead, reasons: g.Lead.Reasons, project: g.Project}))})
 	}
 	if own != nil {
 		s.Differences = orEmpty(differences.Commonest())
@@ -192,7 +192,7 @@ func (in *invocation) showWeeks(weeks []*history.Week) {
 }
 
 func (in *invocation) showSettlement(g *history.Group) {
-	remedies := in.remedies(situation{g.Lead, g.Lead.Reasons, g.Project})
+	remedies := in.remedies(situation{Ruling: g.Lead, reasons: g.Lead.Reasons, project: g.Project})
 	if len(remedies) == 0 {
 		return
 	}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,6 +53,7 @@ func why(in *invocation) error {
 	}
 
 	s := situationOf(&entry)
+	s.rest = in.restOf(&entry)
 	if in.json {
 		return in.JSON(struct {
 			store.Entry
@@ -93,6 +95,20 @@ func situationOf(e *store.Entry) situation {
 		s.reasons[0].Detail = e.Detail
 	}
 	return s
+}
+
+// restOf finds a call's other open steps, which the ledger does not keep, by
+// judging its text again. It finds none if that text was cut or reads otherwise now.
+func (in *invocation) restOf(e *store.Entry) []core.Ruling {
+	if e.Decision != string(core.Ask) || e.Project != in.project.Root || strings.Contains(e.Display, "<<") || strings.ContainsAny(e.Display, "…«") {
+		return nil
+	}
+	request := shellRequest(in.dir, e.Display)
+	steps := in.engine.Check(request).Actions
+	if !slices.ContainsFunc(steps, func(step core.Ruling) bool { return step.Signature == e.Signature }) {
+		return nil
+	}
+	return in.openSteps(request, steps, e.Signature)
 }
 
 func (in *invocation) showEntry(e *store.Entry, s situation) {
