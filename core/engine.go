@@ -153,7 +153,7 @@ func afterPanic(r Request, v Verdict, cause any) Verdict {
 	if v.Response == RespondDeny {
 		return v
 	}
-	return Unjudged(r, config.Strict, "an internal error: "+describePanic(cause))
+	return unjudged(r, config.Strict, "an internal error: "+describePanic(cause))
 }
 
 func describePanic(cause any) string { return redact.Text(fmt.Sprint(cause)) }

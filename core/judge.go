@@ -14,7 +14,7 @@ import (
 func Judge(r Request, c Circumstances) (verdict Verdict) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			verdict = Unjudged(r, c.Config.Posture, fmt.Sprint("an internal error: ", cause))
+			verdict = unjudged(r, c.Config.Posture, fmt.Sprint("an internal error: ", cause))
 		}
 	}()
 	if c.Project == nil {
@@ -36,9 +36,9 @@ func Judge(r Request, c Circumstances) (verdict Verdict) {
 	return verdict
 }
 
-// Unjudged returns the verdict on a request that could not be judged, for the
+// unjudged returns the verdict on a request that could not be judged, for the
 // given cause.
-func Unjudged(r Request, posture config.Posture, cause string) Verdict {
+func unjudged(r Request, posture config.Posture, cause string) Verdict {
 	verdict := Verdict{Display: assess.Shorten(r.Tool), Actions: []Ruling{unjudgedRuling(r.Tool, cause)}}
 	verdict.fold()
 	verdict.Response = respond(&verdict, &config.Config{Posture: posture}, r.AgentChecks)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -16,14 +15,10 @@ import (
 
 // Agent describes Cursor to the command line.
 func Agent() *agent.Agent {
-	shell := []string{"/bin/sh", "-c"}
-	if runtime.GOOS == "windows" {
-		shell = []string{"powershell", "-Command"}
-	}
 	return &agent.Agent{
 		Name: name, Title: "Cursor", Binary: "leastgrant-cursor", Main: Main, Folder: folder,
 		Can:   hook.Abilities{Ask: hook.MayAsk},
-		Hooks: agent.Hooks{Files: hookFiles, Seed: "{\n  \"version\": 1\n}", Entries: entries, Shell: shell},
+		Hooks: agent.Hooks{Files: hookFiles, Seed: "{\n  \"version\": 1\n}", Entries: entries, Shell: agent.PlatformShell()},
 		Notes: notes, Probe: probe, Hear: hear, Inspect: inspect,
 		Transcripts: transcripts, History: history, Conversation: conversation,
 	}
@@ -34,13 +29,9 @@ func hookFiles(place agent.Place) []string {
 }
 
 func entries(setup agent.Setup) []agent.Entry {
-	line := agent.QuotePOSIX(setup.Program)
-	if runtime.GOOS == "windows" {
-		line = agent.QuotePowerShell(setup.Program)
-	}
 	var entries []agent.Entry
 	for _, event := range [...]string{"preToolUse", "beforeShellExecution", "beforeMCPExecution", "beforeReadFile", "postToolUse", "postToolUseFailure"} {
-		members := fmt.Sprintf(`"command": %s, "timeout": %d`, agent.Quote(line), hook.TimeoutSeconds)
+		members := fmt.Sprintf(`"command": %s, "timeout": %d`, agent.Quote(agent.CommandLine(setup.Program)), hook.TimeoutSeconds)
 		if setup.FailClosed && !strings.HasPrefix(event, "post") {
 			members += `, "failClosed": true`
 		}

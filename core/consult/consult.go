@@ -1,6 +1,6 @@
 // Package consult is the near side of the optional classifier: it says which
 // calls a model may see, runs the leastgrant-classifier program, and folds the
-// reply into a verdict. It opens no connection.
+// reply into a verdict. It opens no connection. An adapter needs only [Message].
 //
 // The limits on what a model can decide are enforced here, outside that program.
 package consult

@@ -28,8 +28,8 @@ const (
 	probeSize = 2048
 )
 
-// ErrCorrupt is wrapped by an error about an envelope that cannot be read.
-var ErrCorrupt = errors.New("damaged, so nothing is learned from it")
+// errCorrupt is wrapped by an error about an envelope that cannot be read.
+var errCorrupt = errors.New("damaged, so nothing is learned from it")
 
 // projectKey returns a project's root as it is stored.
 func projectKey(root string) string { return identifier(root, maxSignature) }
@@ -75,7 +75,7 @@ func (e *Envelope) Close() {
 	}
 }
 
-func (e *Envelope) corrupt() error { return pathError("read", e.file.path, ErrCorrupt) }
+func (e *Envelope) corrupt() error { return pathError("read", e.file.path, errCorrupt) }
 
 // readFrame checks the first and last lines, which catches a file that was cut short.
 func (e *Envelope) readFrame(project string) error {

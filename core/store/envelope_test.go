@@ -82,7 +82,7 @@ func TestDamagedEnvelope(t *testing.T) {
 			e, err := s.Envelope(project)
 			found, findErr := e.Find("a")
 			e.Close()
-			if !errors.Is(errors.Join(err, findErr), ErrCorrupt) || len(found.Tallies) > 0 {
+			if !errors.Is(errors.Join(err, findErr), errCorrupt) || len(found.Tallies) > 0 {
 				t.Errorf("found %+v, %v, %v", found, err, findErr)
 			}
 			teachAll(t, s, "a")

@@ -38,7 +38,7 @@ func checkVersion(path string, head []byte) error {
 	}
 	for v := 0; len(head) > 0 && '0' <= head[0] && head[0] <= '9'; head = head[1:] {
 		if v = 10*v + int(head[0]-'0'); v > version {
-			return pathError("open", path, ErrNewer)
+			return pathError("open", path, errNewer)
 		}
 	}
 	return nil

@@ -220,7 +220,7 @@ func (t turn) countOwed(j *journal, session, project string, teacher Teacher) er
 
 // markCounted leaves the calls owed if trying again could help.
 func markCounted(calls []*call, err error) {
-	if err == nil || errors.Is(err, ErrNewer) {
+	if err == nil || errors.Is(err, errNewer) {
 		for _, c := range calls {
 			c.counted = c.result
 		}

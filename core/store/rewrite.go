@@ -75,7 +75,7 @@ func (t turn) teach(project string, teacher Teacher, choose func(applied []strin
 		return t.rewrite(project, e, applied, splices)
 	}
 	err := attempt()
-	if path := t.envelopePath(project); errors.Is(err, ErrCorrupt) && os.Rename(path, path+".damaged") == nil {
+	if path := t.envelopePath(project); errors.Is(err, errCorrupt) && os.Rename(path, path+".damaged") == nil {
 		return attempt()
 	}
 	return err

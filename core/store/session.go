@@ -88,7 +88,7 @@ func (t turn) pruneSessions() {
 		if info, err := entry.Info(); err != nil || !ours || time.Since(info.ModTime()) < sessionLife {
 			continue
 		}
-		if _, err := readFile(path); !errors.Is(err, ErrNewer) {
+		if _, err := readFile(path); !errors.Is(err, errNewer) {
 			_ = os.Remove(path)
 		}
 	}

@@ -31,8 +31,8 @@ import (
 	"time"
 )
 
-// ErrNewer is wrapped by an error about a file that a later version wrote.
-var ErrNewer = errors.New("written by a newer LeastGrant, and left as it is")
+// errNewer is wrapped by an error about a file that a later version wrote.
+var errNewer = errors.New("written by a newer LeastGrant, and left as it is")
 
 var (
 	errNoDirectory = errors.New("there is no state directory: set HOME or LEASTGRANT_HOME")

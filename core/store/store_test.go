@@ -150,8 +150,8 @@ func TestNewerFilesAreLeftUntouched(t *testing.T) {
 	_, errs["forget"] = s.Forget(project, func(Evidence) bool { return true })
 	_, errs["import"] = s.Import([]PastCall{{Project: project, Result: Ran}}, count)
 	for name, err := range errs {
-		if !errors.Is(err, ErrNewer) {
-			t.Errorf("%s: got %v, want ErrNewer", name, err)
+		if !errors.Is(err, errNewer) {
+			t.Errorf("%s: got %v, want errNewer", name, err)
 		}
 	}
 	for _, path := range files {

@@ -57,9 +57,6 @@ func New(out *os.File, plain bool) *Screen {
 	return s
 }
 
-// Terminal reports whether a person is looking at the screen.
-func (s *Screen) Terminal() bool { return s.terminal }
-
 // Err returns the first error in writing to the screen.
 func (s *Screen) Err() error { return s.err }
 
