@@ -85,7 +85,8 @@ func (a *adapter) Decode(in hook.Input) (hook.Event, error) {
 		return event, nil
 	case "PermissionRequest":
 		request := s.request(&p.call, p.call.operations(s.dialect()))
-		return hook.Event{Call: &request, Again: true, Can: abilities(), Prompts: s.personDecides(p.call.turn)}, nil
+		messages := func() ([]agent.Message, error) { return conversation(s.transcript) }
+		return hook.Event{Call: &request, Again: true, Can: abilities(), Prompts: s.personDecides(p.call.turn), Conversation: messages}, nil
 	case "PostToolUse":
 		ran := core.Outcome{CallID: p.call.id(p.call.operations(s.dialect())), Result: core.Ran}
 		return hook.Event{Session: s.id, Outcomes: []core.Outcome{ran}}, nil
