@@ -2,7 +2,6 @@ package jsondoc
 
 import (
 	"encoding/json"
-	"errors"
 	"math/rand/v2"
 	"reflect"
 	"strings"
@@ -83,8 +82,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 			t.Errorf("ParseLoose(%q) gave %v, want %s", text, err, want)
 		}
 	}
-	var syntax *SyntaxError
-	if _, err := Parse([]byte(strings.Repeat("[", 1<<20))); !errors.As(err, &syntax) || !syntax.TooDeep {
+	if _, err := Parse([]byte(strings.Repeat("[", 1<<20))); err == nil || !strings.HasSuffix(err.Error(), "nested too deeply") {
 		t.Errorf("deep nesting gave %v", err)
 	}
 }

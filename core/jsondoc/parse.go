@@ -13,21 +13,19 @@ const (
 	byteOrderMark = "\xef\xbb\xbf"
 )
 
-// A SyntaxError says where a document stops being JSON, and why. It is the
-// only error that this package returns.
-type SyntaxError struct {
+// A syntaxError says where a document stops being JSON, and why. No caller
+// can do more than show it.
+type syntaxError struct {
 	Line, Column int
 	Cause        string
-	// TooDeep is true if the text may be valid, and is nested past the limit
-	// of 10,000 levels.
-	TooDeep bool
 }
 
-func (e *SyntaxError) Error() string {
+func (e *syntaxError) Error() string {
 	return "line " + strconv.Itoa(e.Line) + ", column " + strconv.Itoa(e.Column) + ": " + e.Cause
 }
 
-// Parse checks that data is one JSON value. A leading byte-order mark is skipped.
+// Parse checks that data is one JSON value, nested at most 10,000 deep. A leading
+// byte-order mark is skipped. An error names the line, the column and the cause.
 func Parse(data []byte) (Value, error) { return parse(data, false) }
 
 // ParseLoose is [Parse] for files that people edit: it also accepts comments
@@ -48,7 +46,7 @@ func parse(data []byte, loose bool) (Value, error) {
 		}
 		c.expect("nothing more")
 	}
-	return Value{}, c.syntaxError()
+	return Value{}, c.fault()
 }
 
 // IsBlank reports whether data holds no value at all: nothing but a byte-order
@@ -228,12 +226,11 @@ func skipPlain(doc []byte, i int) int {
 	return i
 }
 
-func (c *checker) syntaxError() error {
+func (c *checker) fault() error {
 	before := c.doc[:c.at]
-	err := &SyntaxError{
-		Line:    1 + bytes.Count(before, []byte{'\n'}),
-		Column:  1 + utf8.RuneCount(bytes.TrimPrefix(before[bytes.LastIndexByte(before, '\n')+1:], []byte(byteOrderMark))),
-		TooDeep: c.tooDeep,
+	err := &syntaxError{
+		Line:   1 + bytes.Count(before, []byte{'\n'}),
+		Column: 1 + utf8.RuneCount(bytes.TrimPrefix(before[bytes.LastIndexByte(before, '\n')+1:], []byte(byteOrderMark))),
 	}
 	switch found, _ := utf8.DecodeRune(c.doc[c.at:]); {
 	case c.tooDeep:

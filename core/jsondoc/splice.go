@@ -32,7 +32,7 @@ func (v Value) Append(item []byte) ([]byte, error) {
 // Replace returns the whole document with value, which is JSON text, where v was.
 func (v Value) Replace(value []byte) ([]byte, error) {
 	if v.Kind() == Missing {
-		return nil, &SyntaxError{Cause: "there is no value to replace"}
+		return nil, &syntaxError{Cause: "there is no value to replace"}
 	}
 	parsed, err := ParseLoose(value)
 	if err != nil {
@@ -62,7 +62,7 @@ func (v Value) RemoveItems(unwanted func(Value) bool) []byte {
 
 func (v Value) notA(want Kind) error {
 	column := v.start - bytes.LastIndexByte(v.doc[:v.start], '\n')
-	return &SyntaxError{Line: v.Line(), Column: column, Cause: "expected " + want.String() + ", found " + v.Kind().String()}
+	return &syntaxError{Line: v.Line(), Column: column, Cause: "expected " + want.String() + ", found " + v.Kind().String()}
 }
 
 func (v Value) elements() []element {

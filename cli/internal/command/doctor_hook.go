@@ -13,12 +13,10 @@ import (
 	"strings"
 	"time"
 
-	"leastgrant.example/leastgrant/cli/internal/ui"
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/core/agent"
 	"leastgrant.example/leastgrant/core/config"
 	"leastgrant.example/leastgrant/core/hook"
-	"leastgrant.example/leastgrant/core/redact"
 )
 
 // forbiddenCall is denied whatever the rules say, and would do nothing if run.
@@ -150,5 +148,3 @@ func (in *invocation) output(stdin []byte, argv ...string) ([]byte, error) {
 	}
 	return out, err
 }
-
-func shortened(text string) string { return string(ui.Clip(redact.Command(text), 200)) }

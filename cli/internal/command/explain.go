@@ -6,6 +6,7 @@ import (
 	"leastgrant.example/leastgrant/cli/internal/ui"
 	"leastgrant.example/leastgrant/core"
 	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/redact"
 )
 
 // longestDisplay is how many columns of one call are shown.
@@ -60,3 +61,6 @@ func responseText(decision core.Decision, response core.Response) ui.Text {
 		return ui.F("answers %s", response)
 	}
 }
+
+// shortened makes a command fit to quote in a sentence.
+func shortened(text string) string { return string(ui.Clip(redact.Command(text), 200)) }

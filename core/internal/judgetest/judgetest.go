@@ -67,14 +67,6 @@ func (h *Home) Write(name, text string) {
 	}
 }
 
-// GrantAll grants every bundle.
-func (h *Home) GrantAll() {
-	h.Config.Bundles = nil
-	for _, bundle := range core.Bundles() {
-		h.Config.Bundles = append(h.Config.Bundles, bundle.Name)
-	}
-}
-
 // Judge judges a tool call made at the project's top.
 func (h *Home) Judge(operations ...core.Operation) core.Verdict {
 	return core.Judge(core.Request{Tool: "Tool", Start: h.Project, Operations: operations}, h.Circumstances)
