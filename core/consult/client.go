@@ -98,11 +98,12 @@ func (c *Client) start() (*child, error) {
 		return nil, errors.New("cannot tell which folder LeastGrant is installed in")
 	}
 	theirIn, stdin, inErr := os.Pipe()
-	defer theirIn.Close()
 	stdout, theirOut, outErr := os.Pipe()
-	defer theirOut.Close()
 	null, nullErr := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
-	defer null.Close()
+	theirs := []*os.File{theirIn, theirOut, null}
+	for _, file := range theirs {
+		defer file.Close() // which a nil file allows
+	}
 
 	// A repository can set a hook's variables: base URLs, proxies, certificate
 	// authorities, headers. So the program inherits none, and gets its key by pipe.
@@ -114,7 +115,7 @@ func (c *Client) start() (*child, error) {
 	err := errors.Join(inErr, outErr, nullErr)
 	if err == nil {
 		process, err = os.StartProcess(c.Path(), []string{Program}, &os.ProcAttr{
-			Dir: c.Machine.Binaries, Env: env, Files: []*os.File{theirIn, theirOut, null},
+			Dir: c.Machine.Binaries, Env: env, Files: theirs,
 		})
 	}
 	if err != nil {

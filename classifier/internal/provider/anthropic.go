@@ -23,7 +23,7 @@ func newAnthropic(e Endpoint, sender *http.Client) api {
 
 func (a *anthropicAPI) complete(ctx context.Context, prompt Prompt) (text string, err error) {
 	message, err := a.client.Messages.New(ctx, anthropic.MessageNewParams{
-		Model:        anthropic.Model(prompt.Model),
+		Model:        prompt.Model,
 		MaxTokens:    maxTokens,
 		System:       []anthropic.TextBlockParam{{Text: prompt.System}},
 		Messages:     []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt.User))},
