@@ -24,7 +24,7 @@ func ExampleJudge() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(home)
+	defer func() { _ = os.RemoveAll(home) }()
 	circumstances := core.Circumstances{Machine: core.Machine{Home: home}, Config: config.Default(), Now: time.Now()}
 
 	for _, command := range []string{"git status", "npm install", "git status && git reset --hard"} {
@@ -43,7 +43,7 @@ func ExampleEngine() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(home)
+	defer func() { _ = os.RemoveAll(home) }()
 	engine := core.Open(core.Machine{Home: home, StateDir: filepath.Join(home, ".leastgrant")})
 
 	call := shellCall(filepath.Join(home, "project"), "npm install")

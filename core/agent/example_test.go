@@ -23,7 +23,7 @@ func ExampleAgent_Install() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(home)
+	defer func() { _ = os.RemoveAll(home) }()
 	setup := agent.Setup{Place: agent.Place{Home: home}, Program: filepath.Join(home, "bin", acme.Binary)}
 
 	for range 2 {
