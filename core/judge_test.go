@@ -159,6 +159,8 @@ func TestSignatures(t *testing.T) {
 		{"curl -s https://example.com/a", "bash -c 'curl -s https://EXAMPLE.com/b?c'"},
 		{"cat ~/work/notes.md", "grep -n a ~/work/other.md"},
 		{"sort src/a", "sort docs/b docs/c"},
+		{"git push -u origin fix-a", "git push origin fix-b"},
+		{"gh pr create --fill", "gh issue comment 4 --body done"},
 	} {
 		if a, b := signature(same[0]), signature(same[1]); a != b {
 			t.Errorf("%q is %q but %q is %q", same[0], a, same[1], b)
@@ -171,6 +173,11 @@ func TestSignatures(t *testing.T) {
 		{"cat ~/work/notes.md", "cat /etc/hosts"},
 		{"acme up", "AWS_PROFILE=prod acme up"},
 		{"./a.sh", "./b.sh"},
+		{"git push origin fix-a", "git push origin fix-a --force"},
+		{"git push origin fix-a", "git push upstream fix-a"},
+		{"git push origin fix-a", "git push origin main"},
+		{"gh pr create --fill", "gh pr create --fill --repo other/project"},
+		{"curl https://example.com", "curl -d a https://example.com"},
 		{"psql -c 'select 1'", "psql -c 'drop table t'"},
 	} {
 		if a := signature(different[0]); a == signature(different[1]) {

@@ -134,7 +134,7 @@ func (j *judge) allows(rule *config.Rule, step *assess.Step, harmful bool) bool 
 		return false
 	}
 	for {
-		if Covers(rule.Match, step.Signature) || len(step.Spellings) > 1 && Covers(rule.Match, step.Spellings[1]) {
+		if Covers(rule.Match, step.Signature) || slices.ContainsFunc(step.Spellings[1:], func(text string) bool { return Covers(rule.Match, text) }) {
 			return true
 		}
 		if harmful || step.Task == 0 {

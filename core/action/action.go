@@ -18,6 +18,9 @@ type Action struct {
 	Note string `json:"note"`
 	// Signature is the identity that rules match and evidence attaches to.
 	Signature string `json:"signature"`
+	// Narrow is set if Signature is shared with other commands of the same
+	// risk. It is the signature of this one alone, which rules also match.
+	Narrow string `json:"narrowSignature,omitempty"`
 	// Display is the command or call, redacted, for a person to read.
 	Display string `json:"display"`
 }

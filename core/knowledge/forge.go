@@ -43,6 +43,17 @@ func refineForge(c *Call) {
 	if c.Does == action.VCSRead {
 		c.Prints = forgePrints(c.Value("-q --jq"))
 	}
+	if len(c.Operands) == 0 || !strings.Contains(c.Operands[0], "/") {
+		forgeGist(c)
+	}
+}
+
+// forgeGist gives one signature to all ways of posting text to a repository's
+// requests and issues. Only the choice of repository changes the risk.
+func forgeGist(c *Call) {
+	if c.Does == action.VCSShare {
+		c.Gist = append([]string{"<open-or-comment>"}, c.Values("-R --repo")...)
+	}
 }
 
 // forgeContact judges a call that names its server. One that is not a public

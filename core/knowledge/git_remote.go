@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -135,7 +136,7 @@ func refineGitPush(c *Call) {
 	} else if hasField("heroku dokku prod production live staging deploy", remote) && c.Traits == 0 {
 		c.Also(action.Production, "pushes to a remote whose name says that it deploys")
 	} else if onlySideBranches && !c.Traits.Has(action.Irreversible) {
-		c.Does = action.VCSShare
+		c.Does, c.Gist = action.VCSShare, []string{"push", cmp.Or(remote, "origin"), "<side-branch>"}
 		if c.Traits == 0 {
 			c.Note = "pushes a side branch"
 		}

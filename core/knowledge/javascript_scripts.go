@@ -217,6 +217,7 @@ func jsRefineVersion(c *Call) {
 func jsRefineLookup(c *Call) {
 	refineLookup(c)
 	takeRegistries(c, "--registry")
+	c.Gist = []string{"<look-up>"}
 }
 
 func jsRefineInit(c *Call) {

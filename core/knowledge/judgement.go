@@ -28,6 +28,9 @@ type Judgement struct {
 	Texts []string
 	// Seeks are the plain texts whose lines a search prints, from hidden files too.
 	Seeks []string
+	// Gist, if not nil, stands for all of the arguments in a signature,
+	// provided that the call turns out understood and harmless.
+	Gist []string
 	// Labels are the arguments that signatures replace with a placeholder.
 	Labels []Label
 	// Switches is the branch that it checks out, or word.Any if that is hidden.

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -71,8 +72,9 @@ func (in *invocation) patternsFor(text string, effect config.Effect, seen []*sig
 	for i, step := range verdict.Actions {
 		// A strict posture or a withdrawn bundle makes even a routine step need a rule.
 		needed := effect == config.Allow && (step.Decision != core.Allow || i < len(inForce) && inForce[i].Ground == core.Unfamiliar)
-		if (i == verdict.Lead || needed) && !slices.Contains(patterns, step.Signature) {
-			patterns, from = append(patterns, step.Signature), append(from, step)
+		// A rule should say what was pasted, and not all that is like it.
+		if pattern := cmp.Or(step.Narrow, step.Signature); (i == verdict.Lead || needed) && !slices.Contains(patterns, pattern) {
+			patterns, from = append(patterns, pattern), append(from, step)
 		}
 	}
 	return patterns, from

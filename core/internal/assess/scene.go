@@ -35,7 +35,8 @@ type Scene struct {
 // A Step is an action with what is needed to judge it but is never stored.
 type Step struct {
 	action.Action
-	// Spellings are other texts that an ask or deny rule may match.
+	// Spellings are other texts that rules may match. The first is the command
+	// as it was written, which only an ask or a deny rule may.
 	Spellings []string
 	// Task is one more than the index of the step that names the task or the
 	// script which this one is part of, or 0.

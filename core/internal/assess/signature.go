@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,18 +41,44 @@ func (d *draft) describe(step *Step) {
 
 	signature := d.commandSignature(false)
 	step.Spellings = []string{word.Show(strings.Join(d.Argv, " ")), signature}
-	switch {
-	case d.Does == action.ReadOutside && d.Traits&^action.Sweeps == 0:
-		// Which tool does the reading changes nothing, so approvals add up across them.
-		signature = "Read(" + strings.Join(d.placeholders(target.isOutside), ", ") + ")"
-	case d.Private:
+	if d.Private {
 		signature = d.commandSignature(true)
 	}
 	step.Signature = redact.Text(signature)
-	if step.Display = step.Signature; !d.Private {
+	if gist := d.gist(); gist != "" {
+		step.Signature, step.Narrow = redact.Text(gist), step.Signature
+		step.Spellings = append(step.Spellings, step.Narrow)
+	}
+	if step.Display = cmp.Or(step.Narrow, step.Signature); !d.Private {
 		step.Display = d.commandDisplay()
 	}
 	step.Display = Shorten(step.Display)
+}
+
+// gist returns a shorter signature for an action whose risk depends on so
+// little that approvals should add up across its spellings, or "".
+func (d *draft) gist() string {
+	if d.Traits&^(action.Sweeps|action.Online) != 0 || len(d.Selectors) > 0 {
+		return ""
+	}
+	isHost := func(t target) bool { return t.Access == action.Contact }
+	outside, hosts := d.placeholders(target.isOutside), d.placeholders(isHost)
+	switch {
+	case (d.Does == action.ReadOutside || d.Does == action.VCSRead) && len(outside) > 0 && len(hosts) == 0:
+		return "Read(" + strings.Join(outside, ", ") + ")"
+	case len(outside) > 0:
+		return ""
+	case d.Does == action.Fetch && len(hosts) > 0:
+		return "WebFetch(" + strings.Join(hosts, ", ") + ")"
+	case d.Gist != nil && len(hosts) == 0:
+		words := []string{d.Argv[0]}
+		for _, w := range d.Gist {
+			words = append(words, Template(w))
+		}
+		return strings.Join(words, " ")
+	default:
+		return ""
+	}
 }
 
 // shownTargets returns the targets without repeats. If there are many, the
