@@ -36,9 +36,10 @@ var adminModule = Module{Describe: "services, schedules, disks, users and system
 	{Names: "systemd-run update-rc.d chkconfig rc-update", Does: action.Process, Traits: action.Persists | action.ChangesMachine, Note: "sets up a service that outlives this session",
 		Style: OtherFlags, Operands: "NAME..."},
 	{Names: "crontab", Does: action.Process, Traits: action.Persists, Note: "replaces your scheduled jobs", Operands: "READ",
-		Flags: "-u=NAME -e -i",
+		Flags: "-u=NAME -i",
 		When: []Variant{
 			{Flags: "-r", Traits: action.Irreversible, Note: "deletes all your scheduled jobs"},
+			{Flags: "-e", Note: "edits your scheduled jobs"},
 			{Flags: "-l", Does: action.Inspect, Note: "lists your scheduled jobs"},
 		}},
 	{Names: "at batch", Does: action.Process, Traits: action.Persists, Note: "schedules a command to run later", Style: OtherFlags, Operands: "TEXT...",
@@ -50,7 +51,7 @@ var adminModule = Module{Describe: "services, schedules, disks, users and system
 		Style: OtherFlags, Operands: "NAME..."},
 
 	{Names: "mount", Does: action.Process, Traits: action.ChangesMachine, Note: "attaches a file system", Style: OtherFlags, Operands: "NAME...",
-		Flags: "-t=TEXT -l -v", Refine: adminMount},
+		Flags: "-t=TEXT --types=TEXT -l --show-labels -v --verbose", Refine: adminMount},
 	{Names: "umount swapon swapoff losetup fusermount fusermount3", Does: action.Process, Traits: action.ChangesMachine, Note: "attaches or detaches a disk or a file system",
 		Style: OtherFlags, Operands: "NAME..."},
 	{Names: "mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mke2fs mkswap newfs newfs_apfs newfs_hfs newfs_msdos", Does: action.Process, Traits: action.Wipes | action.Irreversible | action.ChangesMachine, Note: "formats a disk, erasing what is on it",
@@ -149,7 +150,7 @@ func adminService(c *Call) {
 }
 
 func adminMount(c *Call) {
-	if len(c.Operands) == 0 && filesOnlyFlags(c, "-t -l -v") {
+	if len(c.Operands) == 0 && filesOnlyFlags(c, "-t --types -l --show-labels -v --verbose") {
 		c.Is(action.Inspect, 0, "lists the attached file systems")
 	}
 }

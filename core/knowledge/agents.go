@@ -12,6 +12,8 @@ const (
 	agentStarts     = "starts another coding agent, which decides for itself what to run"
 	agentUnchecked  = "starts a coding agent with its checks or its settings changed"
 	agentRearranges = "changes what a coding agent may do or what it loads"
+	agentSends      = "starts a coding agent whose session goes to another machine"
+	agentForgets    = "deletes a coding agent's saved session"
 	agentRuns       = action.Opaque | action.Online
 )
 
@@ -24,15 +26,22 @@ var agentsModule = Module{Describe: "coding agents", Programs: []Command{
 	{Names: "codex", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "TEXT...", Sub: agentCommands, Refine: refineAgent,
 		Flags: "-m=TEXT --model=TEXT -C=DIR --cd=DIR -o=WRITE --output-last-message=WRITE -i=READ --image=READ -s=NAME --sandbox=NAME -c=NAME --config=NAME --api-key=SECRET",
 		When: []Variant{{Traits: action.Controls, Note: agentUnchecked,
-			Flags: "--dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust --yolo --full-auto -a=NAME --ask-for-approval=NAME --disable=NAME --ignore-user-config --ignore-rules"}}},
+			Flags: "--dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust --yolo --full-auto -a=NAME --ask-for-approval=NAME --disable=NAME --ignore-user-config --ignore-rules " +
+				"--approve-for-me --add-dir=NAME --enable=NAME -p=NAME --profile=NAME"},
+			{Flags: "--cloud --remote=HOST", Traits: action.Sends, Note: agentSends}}},
 	{Names: "apply_patch applypatch", Does: action.WriteFiles, Note: "applies a patch", Operands: "TEXT...", Refine: refineAgentPatch},
 	{Names: "gemini qwen", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "TEXT...", Sub: agentCommands, Refine: refineAgent,
-		Flags: "-m=TEXT --model=TEXT -p=TEXT --prompt=TEXT --approval-mode=NAME",
-		When:  []Variant{{Flags: "-y --yolo --allowed-tools=NAME --policy=NAME --skip-trust", Traits: action.Controls, Note: agentUnchecked}}},
+		Flags: "-m=TEXT --model=TEXT -p=TEXT --prompt=TEXT -i=TEXT --prompt-interactive=TEXT --session-file=READ --approval-mode=NAME",
+		When: []Variant{
+			{Flags: "-y --yolo --allowed-tools=NAME --policy=NAME --admin-policy=NAME --skip-trust --include-directories=NAME -e=NAME --extensions=NAME", Traits: action.Controls, Note: agentUnchecked},
+			{Flags: "--delete-session=NAME", Traits: action.Irreversible, Note: agentForgets}}},
 	{Names: "copilot", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "TEXT...", Sub: agentCommands, Refine: refineAgent,
-		Flags: "--model=TEXT -p=TEXT --prompt=TEXT",
+		Flags: "--model=TEXT -p=TEXT --prompt=TEXT -i=TEXT --interactive=TEXT -C=DIR --attachment=READ --log-dir=WRITETREE --usage-output-file=WRITE",
 		When: []Variant{{Traits: action.Controls, Note: agentUnchecked,
-			Flags: "--allow-all --allow-all-tools --allow-all-paths --allow-all-urls --allow-tool=NAME --yolo --config-dir=NAME --additional-mcp-config=NAME"}}},
+			Flags: "--allow-all --allow-all-tools --allow-all-paths --allow-all-urls --allow-tool=NAME --yolo --config-dir=NAME --additional-mcp-config=NAME " +
+				"--allow-url=NAME --trust-folder --add-dir=NAME --plugin-dir=NAME --extension-sdk-path=NAME --assisted-approval --enable-mcp-server=NAME --mcp-github-auth=NAME " +
+				"--remote --environment-host=NAME"},
+			{Flags: "--share-gist --remote-export", Traits: action.Sends, Note: agentSends}}},
 	{Names: "cursor-agent", Does: action.Unknown, Traits: agentRuns, Note: agentStarts, Style: OtherFlags, Operands: "TEXT...", Sub: agentCommands, Refine: refineAgent,
 		Flags: "--model=TEXT --api-key=SECRET --sandbox=NAME",
 		When:  []Variant{{Flags: "-f --force --yolo --approve-mcps --trust", Traits: action.Controls, Note: agentUnchecked}}},
@@ -54,6 +63,7 @@ var agentCommands = []Command{
 			{Names: "list ls", Does: action.Inspect, Note: "lists what a coding agent has set up"},
 			{Names: "get", Does: action.Inspect, Traits: action.Secret, Note: "prints a coding agent's settings, which can hold credentials", Operands: "NAME"},
 		}},
+	{Names: "skill hook remote-control", Does: action.WriteFiles, Traits: action.Controls, Note: agentRearranges, Operands: "NAME..."},
 	{Names: "login logout auth setup-token", Does: action.WriteFiles, Traits: action.Secret, Note: "creates or changes a coding agent's login", Operands: "SECRET...", Sub: []Command{
 		{Names: "status list", Does: action.Inspect, Note: "shows who a coding agent is logged in as"},
 	}},
@@ -64,6 +74,15 @@ func refineAgent(c *Call) {
 	if len(c.Argv) == 2 && hasField("-v -V -h", c.Argv[1]) && c.Argv[0] != "aider" {
 		c.Is(action.Inspect, 0, "prints its version or its help")
 		return
+	}
+	switch first := strings.Join(c.Operands[:min(1, len(c.Operands))], ""); {
+	case c.Does == action.Inspect && !filesOnlyFlags(c, "--json"):
+		// The flag may take the subcommand as its value, which leaves a prompt.
+		c.Doubt(agentStarts)
+	case c.Argv[0] == "codex" && first == "delete":
+		c.Also(action.Irreversible, agentForgets)
+	case c.Argv[0] == "copilot" && first == "sandbox":
+		c.Also(action.Controls, agentRearranges)
 	}
 	for _, mode := range c.Values("--permission-mode --approval-mode -s --sandbox") {
 		if !hasField("default plan read-only workspace-write enabled", mode) {

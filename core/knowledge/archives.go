@@ -31,12 +31,12 @@ var archiveModule = Module{Describe: "archives and compression", Programs: []Com
 		When: []Variant{{Flags: "-l -t -v -p -c -z -Z -1", Does: action.ReadFiles, Note: "shows what is in an archive"}}},
 	{Names: "zipinfo", Does: action.ReadFiles, Note: "shows what is in an archive", Style: NoHarmfulFlags, Operands: "READ TEXT..."},
 	{Names: "gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma zstd unzstd brotli", Does: action.WriteFiles, Note: "compresses or expands files",
-		Flags: "-# -1 -2 -3 -4 -5 -6 -7 -8 -9 -d --decompress -z -k --keep -f --force -v --verbose -q --quiet -n -N -e --best --fast --ultra --long=?TEXT --rm --uncompress --compress --no-name --rsyncable --extreme " +
+		Flags: "-# -1 -2 -3 -4 -5 -6 -7 -8 -9 -d --decompress -z -k --keep -f --force -v --verbose -q --quiet -n -N --name --small --no-warn --robot -e --best --fast --ultra --long=?TEXT --rm --uncompress --compress --no-name --rsyncable --extreme " +
 			"-T=TEXT --threads=TEXT -p=TEXT -r --recursive -o=WRITE",
 		Operands: "NAME...", Refine: archiveCompress,
 		When: []Variant{{Flags: "-c --stdout --to-stdout -t --test -l --list", Does: action.ReadFiles, Note: "compresses, expands or checks data without replacing it"}}},
 	{Names: "zcat gzcat bzcat xzcat lzcat zstdcat lz4cat zless zmore zdiff zcmp", Does: action.ReadFiles, Note: "prints or compares compressed files",
-		Flags: "-f --force -q -u -d -c", Operands: "READ..."},
+		Flags: "-f --force -q -u -d -c", Operands: "READ...", Refine: archivePager},
 	{Names: "7z 7za 7zr 7zz", Does: action.Inspect, Note: "prints its usage", Style: SingleDash, Flags: "-y -r -p*=SECRET -t* -m* -ao* -bd -bb* -slt -so -x*", Sub: []Command{
 		{Names: "l t h", Does: action.ReadFiles, Note: "shows what is in an archive", Operands: "READ TEXT..."},
 		{Names: "x e", Does: action.WriteFiles, Note: "unpacks an archive", Flags: "-o*=NAME", Operands: "READ TEXT...", Refine: archiveUnzip},
@@ -216,6 +216,10 @@ func archiveCompress(c *Call) {
 		} else if c.Has("--rm") || !c.Has("-k --keep -o") {
 			c.Touch(action.Move, name)
 		}
+		if c.Has("-N --name") && (c.Has("-d --decompress --uncompress") || strings.Contains(c.Argv[0], "un")) {
+			// The result takes whatever name is stored in the file.
+			c.Touch(action.WriteTree, path.Dir(name))
+		}
 		// The result lies beside the file, with one ending more or one fewer.
 		name = word.Plain(name)
 		if ending := path.Ext(name); hasField(".gz .z .Z .bz2 .xz .lzma .zst .br", ending) {
@@ -228,4 +232,10 @@ func archiveCompress(c *Call) {
 		}
 	}
 	textMayWrite(c)
+}
+
+func archivePager(c *Call) {
+	if hasField("zless zmore", c.Argv[0]) && slices.ContainsFunc(c.Operands, func(name string) bool { return strings.HasPrefix(name, "+") }) {
+		c.Doubt("gives the pager a command to run")
+	}
 }

@@ -16,22 +16,26 @@ const harmlessShellOptions = "errexit nounset pipefail xtrace verbose errtrace f
 // not here: the shell reader has to follow what they do.
 var builtinsModule = Module{Describe: "the shell's own commands", Programs: []Command{
 	{Names: "echo print", Does: action.Meta, Note: "prints text", Style: NoHarmfulFlags | FlagsFirst, Operands: "TEXT..."},
-	{Names: "printf", Does: action.Meta, Note: "prints text", Style: NoHarmfulFlags | FlagsFirst, Operands: "TEXT..."},
+	{Names: "printf", Does: action.Meta, Note: "prints text", Style: NoHarmfulFlags | FlagsFirst, Operands: "TEXT...", Refine: refinePrintf},
 	{Names: "true false :", Does: action.Meta, Note: "does nothing", Style: NoHarmfulFlags, Operands: "TEXT..."},
 	{Names: "test [", Does: action.Meta, Note: "tests a condition", Style: NoHarmfulFlags | FlagsFirst, Operands: "TEXT...", Refine: refineTest},
-	{Names: "pwd dirs", Does: action.Meta, Note: "prints the current folder", Style: NoHarmfulFlags},
+	{Names: "pwd", Does: action.Meta, Note: "prints the current folder", Style: NoHarmfulFlags},
+	// -c is left out: it changes where a later popd goes.
+	{Names: "dirs", Does: action.Meta, Note: "prints the folders that the shell remembers", Flags: "-l -p -v"},
 	{Names: "wait", Does: action.Meta, Note: "waits for background commands", Flags: "-n -f", Operands: "TEXT..."},
-	{Names: "jobs", Does: action.Meta, Note: "lists background commands", Flags: "-l -p -r -s -n", Operands: "TEXT...", Prints: word.Token},
+	{Names: "jobs", Does: action.Meta, Note: "lists background commands", Flags: "-l -p -r -s -n", Operands: "TEXT...", Refine: refineJobs},
 	{Names: "disown fg bg", Does: action.Meta, Note: "manages a background command", Flags: "-a -h -r", Operands: "TEXT..."},
 	{Names: "type whence where", Does: action.Inspect, Note: "says what a command name stands for", Style: NoHarmfulFlags, Operands: "NAME..."},
 	{Names: "help times rehash unalias deactivate", Does: action.Meta, Note: "looks after the shell itself", Style: NoHarmfulFlags, Operands: "NAME..."},
 	{Names: "ulimit umask", Does: action.Meta, Note: "shows or sets a limit for this shell", Style: NoHarmfulFlags, Operands: "TEXT..."},
-	{Names: "hash", Does: action.Meta, Note: "looks up where programs are", Flags: "-r -l -t", Operands: "NAME...", Refine: refineDefinition,
+	{Names: "hash", Does: action.Meta, Note: "looks up where programs are", Flags: "-r -l -t -d", Operands: "NAME...", Refine: refineDefinition,
 		When: []Variant{{Flags: "-p=USE", Traits: action.Disguised, Note: "makes a name run another program"}}},
 	{Names: "alias", Does: action.Meta, Note: "lists aliases", Style: NoHarmfulFlags, Operands: "TEXT...", Refine: refineDefinition},
-	{Names: "shopt setopt unsetopt", Does: action.Meta, Note: "sets a shell option", Flags: "-s -u -q -p", Operands: "NAME...", Refine: refineShellOption},
+	{Names: "shopt setopt unsetopt", Does: action.Meta, Note: "sets a shell option", Flags: "-s -u -q -p -o", Operands: "NAME...", Refine: refineShellOption},
 	{Names: "history", Does: action.ReadSecret, Note: "prints your shell history, where passwords end up", Style: OtherFlags, Operands: "USE..."},
-	{Names: "enable autoload zmodload emulate fc r bind complete compgen zle sched", Does: action.Unknown, Traits: action.Disguised,
+	{Names: "compgen", Does: action.Inspect, Note: "lists the names that the shell knows", Flags: "-a -b -c -e -g -j -k -s -u -v -G=LIST", Operands: "TEXT",
+		When: []Variant{{Flags: "-C=NAME -F=NAME -W=NAME", Traits: action.Disguised, Note: "runs or expands text inside the shell itself"}}},
+	{Names: "enable autoload zmodload emulate fc r bind complete zle sched", Does: action.Unknown, Traits: action.Disguised,
 		Note: "loads or runs code inside the shell itself", Style: NoHarmfulFlags, Operands: "TEXT..."},
 }}
 
@@ -48,6 +52,24 @@ func refineTest(c *Call) {
 	}
 }
 
+// refinePrintf notices %n, which assigns to the variable that its argument names.
+func refinePrintf(c *Call) {
+	if len(c.Operands) < 2 {
+		return
+	}
+	for _, conversion := range strings.Split(strings.ReplaceAll(c.Operands[0], "%%", ""), "%")[1:] {
+		if strings.HasPrefix(strings.TrimLeft(conversion, "#'-+ .*$0123456789hjlLtz"), "n") {
+			c.Also(action.Disguised, "sets a variable while it seems to print")
+		}
+	}
+}
+
+func refineJobs(c *Call) {
+	if c.Has("-p") && !c.Has("-l") {
+		c.Prints = word.Token
+	}
+}
+
 func refineDefinition(c *Call) {
 	for _, operand := range c.Operands {
 		if strings.Contains(operand, "=") || !word.Known(operand) {
@@ -57,6 +79,10 @@ func refineDefinition(c *Call) {
 }
 
 func refineShellOption(c *Call) {
+	if c.Argv[0] == "shopt" && !c.Has("-s -u") {
+		c.Note = "shows a shell option"
+		return
+	}
 	for _, option := range c.Operands {
 		if !hasField(harmlessShellOptions, strings.ToLower(option)) {
 			c.Doubt("changes how the shell reads the commands after it")

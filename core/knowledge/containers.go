@@ -45,7 +45,7 @@ var (
 		Flags: containerBuildFlags, Operands: "NAME", Refine: containerBuilt, When: containerBuildWhen}
 	containerPush = Command{Names: "push", Does: action.Publish, Note: "publishes an image to a registry", Style: OtherFlags, Operands: "NAME..."}
 	containerPull = Command{Names: "pull tag", Does: action.Container, Note: "downloads or names an image",
-		Flags: "--platform=TEXT", Style: OtherFlags, Operands: "NAME..."}
+		Flags: "--platform=TEXT --creds=SECRET", Style: OtherFlags, Operands: "NAME..."}
 	containerSave = Command{Names: "save export", Does: action.Container, Note: "writes an image or a container to an archive",
 		Flags: "-o=WRITE --output=WRITE --platform=TEXT", Operands: "NAME..."}
 	containerLoad = Command{Names: "load", Does: action.Container, Note: "loads images from an archive", Flags: "-i=READ --input=READ -q --quiet"}

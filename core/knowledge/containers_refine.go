@@ -36,19 +36,6 @@ func containerListed(c *Call) {
 	containerEngine(c)
 }
 
-// containerInspected allows for the variables, and so the passwords, among a container's details.
-func containerInspected(c *Call) {
-	if path := strings.Join(c.Subcommands, " "); path == "inspect" || path == "container inspect" {
-		switch format := c.Value("-f --format --filter"); {
-		case strings.Contains(format, "Env"):
-			c.Also(action.Secret, "prints a container's variables, with any credentials among them")
-		case format == "" || format == "json" || mentionsAny(format, ".}} .Config}}"):
-			c.Doubt("prints all of a container's settings, which may include credentials")
-		}
-	}
-	containerEngine(c)
-}
-
 func containerControlled(c *Call) {
 	for _, name := range c.Operands {
 		if (name == word.Token || strings.Contains(name, word.Split)) && hasField("stop kill", c.Subcommands[len(c.Subcommands)-1]) {

@@ -66,7 +66,8 @@ var databasesModule = Module{Describe: "database clients", Programs: []Command{
 
 	{Names: "redis-cli valkey-cli", Does: action.Query, Note: "reads from Redis", Style: FlagsFirst, Operands: "NAME...", Refine: databaseRedis,
 		Flags: "-h=NAME -p=TEXT -u=NAME -s=NAME -n=TEXT -a=SECRET --pass=SECRET --user=NAME --no-auth-warning --tls --raw --no-raw --csv --json -c -r=TEXT -i=TEXT " +
-			"--scan --pattern=TEXT --count=TEXT --bigkeys --memkeys --stat --latency --rdb=WRITE"},
+			"--scan --pattern=TEXT --count=TEXT --bigkeys --memkeys --stat --latency --rdb=WRITE " +
+			"-2 -3 -e -d=TEXT -D=TEXT --sni=TEXT --cacert=LIST --cacertdir=LIST --cert=LIST --key=LIST --insecure --verbose --quoted-json --hotkeys --latency-history"},
 	{Names: "mongosh mongo", Does: action.Query, Note: "reads from a database", Flags: databaseMongoFlags + " --eval=NAME -f=LOAD --file=LOAD --quiet --tls --json=?TEXT --norc",
 		Operands: "NAME LOAD...", Refine: databaseMongo},
 	{Names: "mongodump mongoexport", Does: action.Query, Note: "copies a database out", Style: OtherFlags, Operands: "NAME",

@@ -36,7 +36,7 @@ var interpretersModule = Module{Describe: "interpreters for JavaScript, Perl, Ru
 		Flags:  nodeFlags + " --tsconfig=LOAD --no-cache -P=LOAD --project=LOAD -T --transpile-only --esm --files --swc",
 		Refine: nodeRefine},
 	{Names: "perl", Does: action.LocalCode, Note: "runs Perl", Style: FlagsFirst, Operands: "NAME...", Refine: perlRefine,
-		Flags: "-e=TEXT -E=TEXT -n -p -a -l -w -W -c -v -g -0 -1 -2 -3 -4 -5 -6 -7 -i=?TEXT -F=?TEXT -C=?TEXT -M=?NAME -I=LOAD"},
+		Flags: "-e=TEXT -E=TEXT -n -p -a -l -w -W -X -t -T -f -c -v -g -0 -1 -2 -3 -4 -5 -6 -7 -i=?TEXT -F=?TEXT -C=?TEXT -M=?NAME -I=LOAD"},
 	{Names: "ruby", Does: action.LocalCode, Note: "runs Ruby", Style: FlagsFirst, Operands: "NAME...", Refine: rubyRefine,
 		Flags: "-e=TEXT -c -w -v -n -p -a -l -S -W=?TEXT -i=?TEXT -E=TEXT -I=LOAD -r=LOAD --yjit --disable-gems"},
 	{Names: "php", Does: action.LocalCode, Note: "runs PHP", Style: FlagsFirst, Operands: "NAME...", Refine: phpRefine,
@@ -162,6 +162,9 @@ func perlRefine(c *Call) {
 		slices.ContainsFunc(slices.Concat(c.Values("-F"), c.Values("-C")), func(value string) bool { return len(value) > 3 }) ||
 		c.Has("-I") && c.Has("-e -E") {
 		c.Doubt("loads other code before the code that it is given")
+	}
+	if strings.ContainsAny(strings.Join(c.Values("-i"), ""), " \t\n") {
+		c.Doubt("hides more flags in the ending for its backups")
 	}
 	if code := c.Values("-e -E"); len(code) > 0 && c.Has("-n -p -a -F") {
 		runInline(c, strings.Join(code, "\n"), languagePerl)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
 )
 
 var keysModule = Module{Describe: "password stores, keys and certificates", Programs: []Command{
@@ -24,13 +25,13 @@ var keysModule = Module{Describe: "password stores, keys and certificates", Prog
 		{Names: "*", Does: action.ReadSecret, Traits: action.Secret, Note: "reads or changes the passwords in your password manager",
 			Style: OtherFlags, Operands: "NAME..."},
 	}},
-	{Names: "gpg gpg2", Does: action.ReadSecret, Traits: action.Secret, Note: "uses or changes your private keys", Operands: "USE...",
-		Flags: "-a --armor -q --quiet --batch --yes --no-tty --with-colons --keyid-format=TEXT -r=NAME --recipient=NAME -u=NAME -o=WRITE --output=WRITE --passphrase=SECRET",
+	{Names: "gpg gpg2", Does: action.ReadSecret, Traits: action.Secret, Note: "uses or changes your private keys", Operands: "USE...", Refine: keysDearmor,
+		Flags: "-a --armor -q --quiet --batch --yes --no-tty --with-colons --with-fingerprint -v --verbose --keyid-format=TEXT -r=NAME --recipient=NAME -u=NAME -o=WRITE --output=WRITE --passphrase=SECRET",
 		When: []Variant{
 			{Flags: "--export-secret-keys --export-secret-subkeys -d --decrypt", Note: "prints your private keys or what they protect"},
 			{Flags: "--delete-secret-keys --delete-secret-and-public-keys", Traits: action.Irreversible, Note: "deletes private keys"},
 			{Flags: "--send-keys", Traits: action.Sends, Note: "publishes a key"},
-			{Flags: "-k --list-keys -K --list-secret-keys --list-sigs --fingerprint --export",
+			{Flags: "-k --list-keys -K --list-secret-keys --list-public-keys --list-sigs --check-sigs --check-signatures --fingerprint --export",
 				Does: action.Inspect, Note: "lists your keys", Operands: "TEXT..."},
 			{Flags: "--verify --show-keys --list-packets --dearmor", Does: action.ReadFiles, Note: "checks a signature or a public key", Operands: "READ..."},
 		}},
@@ -39,7 +40,7 @@ var keysModule = Module{Describe: "password stores, keys and certificates", Prog
 		Flags: "-q -t=TEXT -b=TEXT -C=TEXT -E=TEXT -v -f=NAME -N=SECRET -P=SECRET", Refine: keysSSH,
 		When: []Variant{
 			{Flags: "-R=NAME", Does: action.WriteFiles, Traits: action.ChangesMachine, Note: "forgets the key of a host that you have connected to"},
-			{Flags: "-l -F=NAME", Does: action.Inspect, Note: "shows the fingerprint of a key"},
+			{Flags: "-l -L -B -F=NAME", Does: action.Inspect, Note: "shows the fingerprint of a key"},
 		}},
 	{Names: "ssh-add", Does: action.Process, Traits: action.Secret, Note: "changes which keys your SSH agent holds", Operands: "LIST...",
 		Flags: "-q -E=TEXT -t=TEXT",
@@ -79,6 +80,17 @@ func keysKeychain(c *Call) {
 func keysInteractive(c *Call) {
 	if len(c.Subcommands) == 0 && len(c.flags) > 0 {
 		c.Is(action.ReadSecret, action.Secret, "takes commands for your keychain from its input")
+	}
+}
+
+func keysDearmor(c *Call) {
+	if c.Has("--dearmor") && !c.Has("-o --output") {
+		for _, name := range c.Operands {
+			c.Touch(action.Write, name+"."+word.Token)
+		}
+	}
+	if c.Does == action.ReadFiles || c.Does == action.Inspect {
+		textMayWrite(c)
 	}
 }
 

@@ -12,7 +12,8 @@ import (
 var nativeModule = Module{Describe: "C, C++ and embedded toolchains", Programs: []Command{
 	{Names: "cc c++ gcc g++ clang clang++ gfortran nvcc emcc arm-none-eabi-gcc", Does: action.Build, Note: "compiles code", Style: SingleDash | OtherFlags, Operands: "USE...", Refine: compilerRefine,
 		Flags: "-o*=WRITE -MF*=WRITE -MT=TEXT -MJ*=WRITE -D*=TEXT -U*=TEXT -I*=NAME -L*=NAME -l*=NAME -isystem=NAME -isysroot=NAME -sysroot=NAME -include=READ -imacros=READ -x=TEXT -framework=NAME -arch=TEXT -target=TEXT " +
-			"-wrapper=CODE -fplugin=CODE -fpass-plugin=CODE -specs=CODE -B*=CODE -Xclang=CODE -config=CODE -ld-path=CODE -fuse-ld=NAME -ccbin=CODE -run -Wl,* -Wp,* -Wa,* -Xlinker=NAME"},
+			"-wrapper=CODE -fplugin=CODE -fpass-plugin=CODE -specs=CODE -B*=CODE -Xclang=CODE -config=CODE -ld-path=CODE -fuse-ld=NAME -ccbin=CODE -run -Wl,* -Wp,* -Wa,* -Xlinker=NAME " +
+			"-output=WRITE -aux-info=WRITE -iquote=NAME -idirafter=NAME -Xassembler=NAME -Xpreprocessor=NAME -for-linker=NAME -for-assembler=NAME -prefix=CODE -iplugindir=CODE -fmodule-mapper=CODE"},
 	{Names: "cmake", Does: action.Build, Note: "configures or builds the project", Style: OtherFlags, Operands: "LOAD...", Refine: cmakeRefine,
 		Flags: "-S=LOAD -B=WRITETREE -G=TEXT -A=TEXT -T=TEXT -D=TEXT -U=TEXT -C=LOAD --toolchain=LOAD --preset=NAME --build=?USE -t=NAME --target=NAME --config=TEXT -j=?TEXT --graphviz=WRITE -P=CODE -E=CODE " +
 			"--trace-redirect=WRITE --profiling-output=WRITE --system-information=WRITE",
@@ -83,14 +84,29 @@ func compilerRefine(c *Call) {
 	if c.Has("-run") || strings.Contains(c.Value("-fuse-ld"), "/") {
 		c.Doubt("runs another program as well as compiling")
 	}
-	for _, list := range c.Values("-Wl,* -Wp,* -Wa,* -Xlinker") {
+	for _, list := range c.Values("-Wl,* -Wp,* -Wa,* -Xlinker -Xassembler -Xpreprocessor -for-linker -for-assembler") {
 		for option := range strings.SplitSeq(list, ",") {
-			name, _, _ := strings.Cut(strings.TrimLeft(option, "-"), "=")
-			if hasField("plugin load o output Map MD MMD MF", name) || strings.HasPrefix(option, "@") || !word.Known(name) {
+			if compilerPassesHarm(option) {
 				c.Doubt("hands the linker or the assembler a flag that runs or writes something else")
 			}
 		}
 	}
+}
+
+// compilerPassesHarm reports whether a flag for the linker, the assembler or the
+// preprocessor runs or writes something. The first two accept abbreviations.
+func compilerPassesHarm(option string) bool {
+	name, _, hasValue := strings.Cut(strings.TrimLeft(option, "-"), "=")
+	if strings.HasPrefix(option, "@") || !word.Known(name) || hasField("plugin load o output Map MD MMD MF", name) {
+		return true
+	}
+	for long := range strings.SplitSeq("output-def out-implib dependency-file error-handling-script base_file Map", " ") {
+		if len(name) > 1 && option[0] == '-' && strings.HasPrefix(long, name) {
+			return true
+		}
+	}
+	listing := hasValue && strings.HasPrefix(option, "-a") && strings.Trim(name, "acdghlmns") == ""
+	return listing || strings.HasPrefix(option, "-MF") || strings.HasPrefix(option, "-o") && strings.ContainsAny(name, "/.")
 }
 
 func cmakeRefine(c *Call) {

@@ -28,7 +28,7 @@ var networkModule = Module{Describe: "network probes, raw connections, tunnels a
 	{Names: "nmap", Does: action.Remote, Note: "scans machines for open ports", Operands: "HOST...",
 		Flags: "-p=TEXT -sT -sV -sn -sS -sU -Pn -n -F -v -T=TEXT -6 --open --top-ports=TEXT -oN=WRITE -oX=WRITE -oG=WRITE -iL=READ"},
 	{Names: "nc ncat netcat telnet", Does: action.Send, Note: "opens a raw connection to another machine", Operands: "NAME TEXT...", Refine: refineNetcat,
-		Flags: "-z -v -n -u -4 -6 -N -k -d -C --ssl -w=TEXT -q=TEXT -G=TEXT -i=TEXT -p=TEXT",
+		Flags: "-z -v -n -u -4 -6 -N -k -d -C --ssl -w=TEXT -q=TEXT -G=TEXT -i=TEXT -p=TEXT -s=TEXT -I=TEXT -O=TEXT -M=TEXT -m=TEXT -W=TEXT -X=TEXT -P=TEXT -V=TEXT",
 		When: []Variant{
 			{Flags: "-e=NAME -c=NAME --exec=NAME --sh-exec=NAME --lua-exec=NAME", Traits: action.Sends | action.RunsDownload, Note: "lets whoever is at the other end run commands here"},
 			{Flags: "-l --listen", Does: action.Process, Traits: action.Opaque | action.Online, Note: "waits for a connection from anywhere"},

@@ -12,7 +12,8 @@ var repoToolsModule = Module{Describe: "git hook managers, and issue trackers th
 	{Names: "pre-commit prek", Does: action.Build, Note: hooksRun, Style: OtherFlags, Flags: "-c=LOAD --config=LOAD -C=DIR --cd=DIR --log-file=WRITE", Sub: []Command{
 		{Names: "run", Does: action.Build, Note: hooksRun, Operands: "USE..."},
 		{Names: "validate-config validate-manifest sample-config list help", Does: action.ReadFiles, Note: "checks or prints its settings", Operands: "READ..."},
-		{Names: "autoupdate auto-update install-hooks migrate-config gc clean", Does: action.Packages, Note: "downloads, updates or clears the tools that its checks use"},
+		{Names: "autoupdate auto-update install-hooks migrate-config gc clean", Does: action.Packages, Note: "downloads, updates or clears the tools that its checks use",
+			Flags: "--repo=TEXT"},
 		{Names: "install uninstall init-templatedir", Does: action.WriteFiles, Traits: action.Persists, Note: hooksInstall, Operands: "NAME..."},
 		{Names: "try-repo", Does: action.Build, Traits: action.FetchesCode, Note: "downloads another repository's checks and runs them", Operands: "NAME..."},
 	}},

@@ -51,8 +51,9 @@ var rubyModule = Module{Describe: "Ruby's package managers, task runners and che
 	{Names: "rubocop standardrb brakeman reek erb_lint", Does: action.Build, Note: noteLints, Style: OtherFlags | ProjectCopy, Operands: "USE...",
 		Flags: "-r=LOAD --require=LOAD --plugin=LOAD -c=LOAD --config=LOAD -o=WRITE --out=WRITE --output=WRITE --only=TEXT --except=TEXT"},
 	{Names: "jekyll", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "-s=LOAD --source=LOAD -d=WRITETREE --destination=WRITETREE -p=LOAD --plugins=LOAD --config=LOAD -b=TEXT --baseurl=TEXT -P=TEXT --port=TEXT", Sub: []Command{
-		{Names: "build b doctor", Does: action.Build, Note: "builds the project's site"},
-		{Names: "serve s", Does: action.ProjectCode, Traits: action.Online, Note: noteServes},
+		{Names: "build b", Does: action.Build, Note: "builds the project's site", Refine: jekyllRefine},
+		{Names: "doctor", Does: action.Build, Note: "checks the project's site"},
+		{Names: "serve s", Does: action.ProjectCode, Traits: action.Online, Note: noteServes, Refine: jekyllRefine},
 	}},
 }}
 
@@ -96,5 +97,15 @@ func rakeRefine(c *Call) {
 	})
 	if c.Does == action.Database && (slices.Contains(settings, "RAILS_ENV=production") || c.Value("-e --environment") == "production") {
 		c.Also(action.Production, "changes the production database")
+	}
+}
+
+// jekyllRefine notes that a build deletes whatever else is in its destination.
+// Naming the usual one is the same as naming none.
+func jekyllRefine(c *Call) {
+	for _, folder := range c.Values("-d --destination") {
+		if !hasField("_site _site/ ./_site ./_site/", folder) {
+			c.Touch(action.DeleteTree, folder)
+		}
 	}
 }

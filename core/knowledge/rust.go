@@ -41,14 +41,16 @@ var cargoCommands = []Command{
 var rustModule = Module{Describe: "the Rust toolchain", Programs: []Command{
 	{Names: "cargo cross", Does: action.Inspect, Note: noteUsage, Flags: cargoFlags + " -V -h --list --explain=TEXT", Sub: cargoCommands, Refine: cargoRefine},
 	{Names: "rustc rustdoc", Does: action.Build, Note: "compiles Rust code", Style: OtherFlags, Operands: "USE...", Refine: rustcRefine,
-		Flags: "-o=WRITE --out-dir=WRITETREE -C=TEXT --codegen=TEXT -Z=CODE --extern=CODE --sysroot=LOAD --emit=TEXT --edition=TEXT --print=TEXT --explain=TEXT " +
+		Flags: "-o=WRITE --out-dir=WRITETREE -C=TEXT --codegen=TEXT -Z=CODE --extern=CODE --sysroot=LOAD --emit=TEXT --edition=TEXT --print=TEXT --explain=TEXT -l=TEXT -L=NAME -A=TEXT -W=TEXT -D=TEXT -F=TEXT --cfg=TEXT --check-cfg=TEXT " +
 			"--test-builder=CODE --test-builder-wrapper=CODE --test-runtool=CODE --runtool=CODE"},
 	{Names: "rustfmt", Does: action.Build, Note: noteFormats, Style: OtherFlags, Flags: "--config=TEXT --config-path=USE --edition=TEXT", Operands: "USE..."},
 	{Names: "rustup", Does: action.Inspect, Note: noteUsage, Flags: "-V -v -q --toolchain=NAME", Sub: []Command{
 		{Names: "show which", Does: action.Inspect, Note: noteShowsSetup, Operands: "NAME"},
+		{Names: "help completions", Does: action.Inspect, Note: noteUsage, Operands: "TEXT..."},
+		{Names: "default", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME...", Refine: rustupRefineDefault},
 		{Names: "check", Does: action.Fetch, Note: "looks for newer toolchains"},
 		{Names: "run", Does: action.Meta, Note: "runs a command with another toolchain", Operands: "NAME COMMAND"},
-		{Names: "install uninstall update default self set", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "install uninstall update self set", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
 		{Names: "toolchain target component override", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Sub: []Command{
 			{Names: "list", Does: action.Inspect, Note: noteShowsSetup},
 			{Names: "add install remove uninstall link set unset", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME..."},
@@ -116,6 +118,12 @@ func cargoRefineToolchain(c *Call) {
 func rustcRefine(c *Call) {
 	refineResponseFiles(c)
 	rustTakeCodegen(c, c.Values("-C --codegen"))
+	for _, folder := range c.Values("-L") {
+		if kind, rest, ok := strings.Cut(folder, "="); ok && hasField("dependency crate native framework all", kind) {
+			folder = rest
+		}
+		c.Take(Use, folder)
+	}
 	for _, list := range c.Values("--emit --print") {
 		for output := range strings.SplitSeq(list, ",") {
 			if _, file, ok := strings.Cut(output, "="); ok {
@@ -130,5 +138,11 @@ func rustTakeCodegen(c *Call, options []string) {
 		if strings.Contains(option, "linker=") || strings.Contains(option, "link-arg") || strings.Contains(option, "llvm-plugins") || strings.Contains(option, "codegen-backend") {
 			c.Doubt("tells the compiler to run another program")
 		}
+	}
+}
+
+func rustupRefineDefault(c *Call) {
+	if len(c.Operands) == 0 {
+		c.Is(action.Inspect, 0, noteShowsSetup)
 	}
 }

@@ -10,14 +10,14 @@ import (
 
 var shellsModule = Module{Describe: "shells", Programs: []Command{
 	{Names: "sh bash dash zsh ksh ash", Does: action.Meta, Note: "runs shell commands", Style: FlagsFirst,
-		Flags:    "-c -s -l -e -u -x -v -f -n -i -o=NAME --login --noprofile --norc --no-rcs --posix --rcfile=LOAD --init-file=LOAD",
+		Flags:    "-c -s -l -e -u -x -v -f -n -i -E -C -o=NAME -O=NAME --verbose --noediting --login --noprofile --norc --no-rcs --posix --rcfile=LOAD --init-file=LOAD",
 		Operands: "NAME...", Refine: refineShell},
 	{Names: "fish csh tcsh nu xonsh elvish", Does: action.LocalCode, Note: "runs commands in a shell that LeastGrant cannot read",
 		Style: FlagsFirst | OtherFlags, Flags: "-c=TEXT --command=TEXT", Operands: "LOAD TEXT...", Refine: refineForeignShell},
 }}
 
 func refineShell(c *Call) {
-	for _, option := range c.Values("-o") {
+	for _, option := range c.Values("-o -O") {
 		if !hasField(harmlessShellOptions, option) {
 			c.Also(action.Disguised, "changes how the shell reads its commands")
 		}
@@ -25,7 +25,14 @@ func refineShell(c *Call) {
 	if c.Has("--rcfile --init-file") {
 		c.Also(action.Disguised, "runs a start-up file of its own choosing")
 	}
+	if c.Has("-O") && c.Argv[0] != "bash" {
+		c.Doubt("is given -O, which takes a value only in bash")
+	}
 	operands := c.Operands
+	// "+n" undoes "-n", and more flags may follow it.
+	if len(operands) > 0 && strings.HasPrefix(operands[0], "+") {
+		c.Also(action.Disguised, "changes how the shell reads its commands")
+	}
 	fromStdin := c.Has("-s") || len(operands) == 0
 	if len(operands) > 0 && !c.Has("-c") && hasField("- /dev/stdin", operands[0]) {
 		fromStdin, operands = true, operands[1:]

@@ -10,18 +10,21 @@ import (
 
 var systemPackagesModule = Module{Describe: "the system's package managers", Programs: []Command{
 	{Names: "apt apt-get apt-cache apt-mark aptitude", Does: action.Inspect, Note: "prints its usage",
-		Flags: "-y --yes -q --quiet -a -f -V --installed --upgradable --names-only --no-install-recommends -t=NAME " +
+		Flags: "-y --yes -q --quiet -a -f -V --installed --upgradable --upgradeable --names-only --no-install-recommends -t=NAME " +
 			"--full --all-versions --recurse --important --no-recommends --no-suggests --no-conflicts --no-breaks --no-replaces --no-enhances", Sub: []Command{
 			{Names: "list search show showpkg showsrc policy madison depends rdepends pkgnames stats why showhold showmanual showauto", Does: action.Inspect, Note: "looks up software packages",
 				Operands: "TEXT..."},
 			{Names: "*", Does: action.Process, Traits: action.ChangesMachine, Note: "installs, upgrades or removes this machine's software",
 				Style: OtherFlags, Operands: "NAME...",
-				When:   []Variant{{Flags: "-s --simulate --dry-run", Does: action.Inspect, Note: "shows what a change of software would do"}},
+				When:   []Variant{{Flags: "-s --simulate --dry-run --just-print --recon --no-act", Does: action.Inspect, Note: "shows what a change of software would do"}},
 				Refine: systemPackagesPreview},
 		}},
 	{Names: "dpkg", Does: action.Process, Traits: action.ChangesMachine, Note: "installs, upgrades or removes this machine's software", Operands: "NAME...",
-		When: []Variant{{Flags: "-l --list -L --listfiles -s --status -S --search -p --print-avail -c --contents -I --info --get-selections --print-architecture --compare-versions",
-			Does: action.Inspect, Note: "looks up software packages"}}},
+		Flags: "--no-pager",
+		When: []Variant{{Flags: "-x --extract -X --vextract", Does: action.WriteFiles, Note: "unpacks a package without installing it", Operands: "READ WRITETREE"},
+			{Flags: "-V --verify -C --audit -f --field --print-foreign-architectures " +
+				"-l --list -L --listfiles -s --status -S --search -p --print-avail -c --contents -I --info --get-selections --print-architecture --compare-versions",
+				Does: action.Inspect, Note: "looks up software packages"}}},
 	{Names: "dpkg-query", Does: action.Inspect, Note: "looks up software packages", Style: NoHarmfulFlags, Operands: "TEXT..."},
 	{Names: "add-apt-repository apt-key dpkg-reconfigure installer softwareupdate", Does: action.Process, Traits: action.ChangesMachine, Note: "changes this machine's software or where it comes from",
 		Style: OtherFlags, Operands: "NAME..."},
@@ -66,9 +69,15 @@ var systemPackagesModule = Module{Describe: "the system's package managers", Pro
 		}},
 }}
 
-// systemPackagesPreview distrusts a dry run that also sets options, which can name commands.
+// systemPackagesPreview distrusts a dry run with other flags, which can name
+// commands or undo it. So can the next word: apt reads "-s no" as one setting.
 func systemPackagesPreview(c *Call) {
-	if c.Does == action.Inspect && c.Has("-o --option -c --config-file --no-simulate --no-dry-run --no-act") {
+	const plain = "-s --simulate --dry-run --just-print --recon --no-act -y --yes --assume-yes -q --quiet -f --fix-broken -V -t --no-install-recommends " +
+		"--purge --reinstall --only-upgrade --autoremove --auto-remove --with-new-pkgs"
+	undone := slices.ContainsFunc(c.Argv, func(arg string) bool {
+		return hasField("no false off without disable", strings.ToLower(arg)) || strings.Trim(arg, "+0xX ") == "" && arg != "x"
+	})
+	if c.Does == action.Inspect && (undone || !filesOnlyFlags(c, plain)) {
 		c.Is(action.Process, action.ChangesMachine, "may change this machine's software")
 	}
 }

@@ -9,7 +9,8 @@ const (
 	vcsDropsEdits   = "throws away uncommitted edits"
 	vcsPushes       = "pushes commits to a remote"
 	mercurialFlags  = "-R=DIR --repository=DIR --cwd=DIR --rev=TEXT --message=TEXT -T=TEXT --template=TEXT --ssh=SHELL --remotecmd=CODE"
-	subversionFlags = "-r=TEXT --revision=TEXT -m=TEXT --message=TEXT -F=READ --file=READ -l=TEXT --username=TEXT --password=SECRET --targets=READ"
+	subversionFlags = "-r=TEXT --revision=TEXT -m=TEXT --message=TEXT -F=READ --file=READ -l=TEXT --username=TEXT --password=SECRET --targets=READ " +
+		"-c=TEXT --change=TEXT --limit=TEXT -x=TEXT --extensions=TEXT --depth=TEXT --set-depth=TEXT --changelist=TEXT --cl=TEXT --search=TEXT --show-item=TEXT --native-eol=TEXT --accept=NAME"
 )
 
 var vcsModule = Module{Describe: "version control other than git", Programs: []Command{
@@ -79,8 +80,8 @@ var vcsModule = Module{Describe: "version control other than git", Programs: []C
 	{Names: "svn", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Flags: subversionFlags, Refine: refineSubversion,
 		When: []Variant{{Flags: "--diff-cmd=SHELL --diff3-cmd=SHELL --editor-cmd=SHELL --config-option=NAME --config-dir=LOAD", Traits: action.Opaque, Note: "runs with settings that can name a program"}},
 		Sub: []Command{
-			{Names: "status st info log list ls help", Does: action.VCSRead, Traits: action.Online, Note: "shows the state of the working copy", Operands: "TEXT..."},
-			{Names: "diff di cat blame", Does: action.VCSRead, Traits: action.Online, Note: "shows files or changes", Operands: "SEARCH..."},
+			{Names: "status stat st info log list ls help", Does: action.VCSRead, Traits: action.Online, Note: "shows the state of the working copy", Operands: "TEXT..."},
+			{Names: "diff di cat blame praise annotate ann", Does: action.VCSRead, Traits: action.Online, Note: "shows files or changes", Operands: "SEARCH..."},
 			{Names: "add update up", Does: action.VCSWrite, Traits: action.Online, Note: "adds files or brings them up to date", Operands: "USE..."},
 			{Names: "checkout co export", Does: action.Fetch, Note: "downloads a repository", Operands: "NAME NAME", Refine: refineGitClone},
 			{Names: "commit ci", Does: action.VCSPublish, Note: "commits to the shared repository", Operands: "LIST..."},
@@ -110,6 +111,12 @@ func refineMercurialPush(c *Call) {
 }
 
 func refineSubversion(c *Call) {
+	switch choice := c.Value("--accept"); {
+	case hasField("edit e launch l", choice):
+		c.Doubt("starts another program to settle conflicts")
+	case choice != "" && !hasField("postpone p working mine-conflict mc mine-full mf", choice):
+		c.Also(action.Irreversible, "throws away your edits where they conflict")
+	}
 	for _, operand := range c.Operands {
 		if isRemotePath(operand) && c.Does == action.VCSRead {
 			gitDownload(c, operand)

@@ -74,12 +74,13 @@ var wrapperModule = Module{Describe: "programs that run another command", Progra
 		Operands: "SHELL..."},
 
 	{Names: "sudo doas pkexec run0", Does: action.Privilege, Traits: action.Privileged, Note: "runs a command as another user", Style: FlagsFirst | OtherFlags,
-		Flags:    "-u=NAME --user=NAME -g=NAME --group=NAME -p=TEXT --prompt=TEXT -C=TEXT -T=TEXT -U=NAME -r=NAME -t=NAME -R=USE -D=DIR --chdir=DIR",
+		Flags: "-u=NAME --user=NAME -g=NAME --group=NAME -p=TEXT --prompt=TEXT -C=TEXT -T=TEXT -U=NAME -r=NAME -t=NAME -R=USE -D=DIR --chdir=DIR " +
+			"-a=NAME -c=NAME -h=NAME --auth-type=NAME --login-class=NAME --host=NAME --close-from=TEXT --command-timeout=TEXT --other-user=NAME --role=NAME --type=NAME --chroot=USE",
 		Operands: "NAME...", Refine: wrapperAssignments,
 		When: []Variant{{Flags: "-e --edit", Note: "edits files as another user", Operands: "WRITE..."}}},
 	{Names: "sudoedit", Does: action.Privilege, Traits: action.Privileged, Note: "edits files as another user", Style: OtherFlags, Operands: "WRITE..."},
 	{Names: "su runuser newgrp", Does: action.Privilege, Traits: action.Privileged, Note: "runs a shell as another user or group", Style: OtherFlags,
-		Flags: "-c=SHELL --command=SHELL --session-command=SHELL -s=NAME --shell=NAME", Operands: "NAME...",
+		Flags: "-c=SHELL --command=SHELL --session-command=SHELL -s=NAME --shell=NAME -g=NAME --group=NAME -G=NAME --supp-group=NAME -w=NAME --whitelist-environment=NAME", Operands: "NAME...",
 		When: []Variant{{Flags: "-u=NAME --user=NAME", Note: "runs a command as another user", Operands: "COMMAND"}}},
 	{Names: "gosu su-exec", Does: action.Privilege, Traits: action.Privileged, Note: "runs a command as another user", Operands: "NAME COMMAND"},
 	{Names: "chroot", Does: action.Privilege, Traits: action.Privileged | action.Opaque, Note: "runs a command under another root folder", Style: OtherFlags, Operands: "USE COMMAND"},

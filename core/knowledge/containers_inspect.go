@@ -1,0 +1,44 @@
+package knowledge
+
+import (
+	"slices"
+	"strings"
+
+	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
+)
+
+// containerInspected notices output that holds a container's variables, which
+// is where its passwords are usually kept.
+func containerInspected(c *Call) {
+	path := strings.Join(c.Subcommands, "/")
+	kind, format := c.Value("--type"), c.Value("-f --format")
+	switch {
+	case path == "secret/inspect" && c.Has("--showsecret"):
+		c.Also(action.Secret, "prints a stored secret")
+	case !hasField("inspect container/inspect service/inspect", path), hasField("image volume network node plugin", kind):
+	case strings.Contains(format, "Env"):
+		c.Also(action.Secret, "prints a container's variables, with any credentials among them")
+	case containerFormatShowsVariables(format):
+		c.Doubt("prints all of a container's settings, which may include credentials")
+	case slices.ContainsFunc(c.Operands, word.MayBeFlag):
+		c.Doubt("takes a value that cannot be seen, where a flag could stand")
+	}
+	containerEngine(c)
+}
+
+// containerFormatShowsVariables reports whether a Go template may print the
+// variables, or something that holds them. No template prints everything.
+func containerFormatShowsVariables(format string) bool {
+	if !word.Known(format) || !strings.Contains(format, "{{") {
+		return true
+	}
+	_, steps, _ := strings.Cut(format, "{{")
+	for field := range strings.FieldsFuncSeq(steps, func(r rune) bool { return strings.ContainsRune(" \t\r\n{}()|,=", r) }) {
+		last := field[strings.LastIndexByte(field, '.')+1:]
+		if field == "." || field == "$" || hasField("CreateCommand Config Spec PreviousSpec TaskTemplate ContainerSpec", last) {
+			return true
+		}
+	}
+	return false
+}
