@@ -196,6 +196,8 @@ func (d *draft) judgeChange(place paths.Place, access action.Access) {
 	switch {
 	case place.Zone == action.Outside || isTop && access == action.Move:
 		d.raise(action.ChangesMachine, verb+" a path outside the project")
+	case place.Zone == "" && word.Known(place.Path):
+		d.raise(action.Disguised, verb+" a path through a link that cannot be followed")
 	case place.Zone == "":
 		d.strayed = true
 		d.raise(action.Opaque, verb+" a path that cannot be seen from the command")
