@@ -70,6 +70,9 @@ func takeScriptHarm(c *Call, path string, lang language) {
 	// Its arguments are left out of sight, since they are judged by themselves.
 	found := lang.read(c, source, c.Files.Place(c.Path(path)).Path, []string{word.Split})
 	own, scope := c.Does == action.ProjectCode, Separately
+	leaks := found.Traits.Has(action.Sends) && (found.Traits.Has(action.Secret) || slices.ContainsFunc(found.Touches, func(t inline.Touch) bool {
+		return c.Files.Place(c.Path(t.Path)).Role.Has(action.Credential)
+	}))
 	if own {
 		scope = InProjectTask
 		if found.Traits &= action.RunsDownload | action.Irreversible | action.Wipes | action.ChangesMachine | action.Persists; found.Traits == 0 {
@@ -85,6 +88,8 @@ func takeScriptHarm(c *Call, path string, lang language) {
 	takeRunsAndHarm(c, found, scope)
 	if own && destroysData(source) {
 		c.Is(action.LocalCode, c.Traits, "runs a script whose text drops or empties a database")
+	} else if own && leaks {
+		c.Is(action.LocalCode, c.Traits, "runs a script that reads credentials and sends data to another machine")
 	}
 }
 

@@ -15,6 +15,9 @@ var javascriptRunnersModule = Module{Describe: "programs that run a JavaScript p
 		Flags: "-k --kill-others --kill-others-on-fail -r --raw -g --group --timings --no-color -i --handle-input -n=TEXT --names=TEXT -c=TEXT --prefix-colors=TEXT " +
 			"-p=TEXT --prefix=TEXT -s=TEXT --success=TEXT -m=TEXT --max-processes=TEXT --restart-tries=TEXT --hide=TEXT --teardown=SHELL"},
 	{Names: "cross-env cross-env-shell", Does: action.Meta, Note: "runs a command with some variables set", Operands: "COMMAND", Refine: jsRefineCrossEnv},
+	{Names: "dotenv", Does: action.Meta, Traits: action.Opaque, Note: "runs a command with variables from a file, which can change what it does",
+		Flags: "-e=READ -f=READ --file=READ -o --override --no-expand", Operands: "COMMAND",
+		When: []Variant{{Flags: "-p=NAME", Traits: action.Secret, Note: "prints a variable from a file of credentials"}}},
 	{Names: "nodemon", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project's program again whenever a file changes", Style: OtherFlags,
 		Flags: "-x=SHELL --exec=SHELL --config=LOAD -r=LOAD --require=LOAD -w=LIST --watch=LIST -e=TEXT --ext=TEXT", Operands: "LOAD USE..."},
 	{Names: "rimraf del-cli premove", Does: action.DeleteFiles, Note: "deletes files and folders with all that they hold", Flags: "-g --glob -G --no-glob -v --verbose", Operands: "NAME...", Refine: jsRefineRimraf},

@@ -53,6 +53,16 @@ func (s *Scene) Rewrites(path string) bool {
 	return false
 }
 
+// Downloads reports whether the request saves a download at path.
+func (s *Scene) Downloads(path string) bool {
+	for _, c := range s.changes {
+		if c.by == action.Fetch && c.access == action.Write && c.path == path {
+			return true
+		}
+	}
+	return false
+}
+
 // Removes reports whether the request deletes or moves path.
 func (s *Scene) Removes(path string) bool {
 	for _, c := range s.changes {

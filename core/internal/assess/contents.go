@@ -14,7 +14,7 @@ import (
 // This file judges the reads that a file's name cannot settle.
 
 // mixedFiles are ordinary settings in which people also keep credentials.
-const mixedFiles = ".envrc .flaskenv .bashrc .bash_profile .profile .zshrc .zshenv .zprofile config.fish *.tfvars " +
+const mixedFiles = ".envrc .envrc.local env.production secrets.sh pip.conf .flaskenv .bashrc .bash_profile .profile .zshrc .zshenv .zprofile config.fish *.tfvars " +
 	".mcp.json mcp.json settings.local.json local.settings.json claude_desktop_config.json wp-config.php token.json"
 
 // judgeMixedFile raises a read of such a file if it does hold a credential, or
@@ -31,12 +31,12 @@ func (d *draft) judgeMixedFile(place paths.Place) {
 
 // judgeSearch raises a search of a folder that would print a credential from
 // one of the usual files at its top.
-func (d *draft) judgeSearch(place paths.Place) {
-	if len(d.Seeks) == 0 || !place.IsDir {
+func (d *draft) judgeSearch(folder string) {
+	if len(d.Seeks) == 0 {
 		return
 	}
 	for _, name := range [...]string{".env", ".env.local", ".env.production"} {
-		for _, setting := range credentialLines(place.Path + "/" + name) {
+		for _, setting := range credentialLines(folder + "/" + name) {
 			if slices.ContainsFunc(d.Seeks, func(text string) bool { return strings.Contains(setting, strings.ToUpper(text)) }) {
 				d.raise(action.Secret, "searches for text that would print a credential from "+name)
 				return

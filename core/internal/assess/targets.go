@@ -111,7 +111,7 @@ func (d *draft) placeFile(dir string, touch knowledge.Touch) (paths.Place, actio
 		access = action.Delete
 	}
 	if access == action.Delete || access == action.DeleteTree {
-		if place.Role.Has(action.Output) && (place.Zone != action.Project || !d.scene.Paths.Rebuildable(place.Path)) {
+		if place.Role.Has(action.Output) && (place.Zone != action.Project || !d.cleansNothing(place) && !d.scene.Paths.Rebuildable(place.Path)) {
 			place.Role &^= action.Output
 		}
 		if place.Zone == action.Project && d.scene.madeHere(place) {
@@ -134,9 +134,22 @@ func (d *draft) placeFile(dir string, touch knowledge.Touch) (paths.Place, actio
 	return place, access
 }
 
+// cleansNothing reports whether a build task deletes output that is not there yet.
+func (d *draft) cleansNothing(place paths.Place) bool {
+	return d.Scope == knowledge.InBuildTask && !place.Exists && !word.Marked(place.Path)
+}
+
+// loadsOwnSettings reports whether a build task only hands the project's
+// variables to a command, which is judged in turn.
+func (d *draft) loadsOwnSettings(place paths.Place) bool {
+	return d.Scope == knowledge.InBuildTask && place.Zone == action.Project && len(d.Runs) > 0 && len(d.Argv) > 0 &&
+		d.Argv[0] == "dotenv" && glob.Any(".env .env.test* .env.dev* .env.local .env.ci", path.Base(place.Path))
+}
+
 func (d *draft) judgeRead(place paths.Place, access action.Access) {
 	below := access == action.Search || place.Role.Has(action.Many) && word.Marked(place.Path)
 	switch {
+	case place.Role.Has(action.Credential) && d.loadsOwnSettings(place):
 	case place.Role.Has(action.Credential):
 		d.raise(action.Secret, "reads a file that holds credentials")
 	case place.Role.Has(action.HoldsCredentials) && below && access != action.Use:
@@ -154,7 +167,9 @@ func (d *draft) judgeRead(place paths.Place, access action.Access) {
 		d.strayed = true
 		d.raise(action.Opaque, "hands a protected or outside path to a program that may change it")
 	case access == action.Search && place.IsDir:
-		d.judgeSearch(place)
+		d.judgeSearch(place.Path)
+	case path.Base(place.Path) == word.Below:
+		d.judgeSearch(path.Dir(place.Path))
 	case (access == action.Read || access == action.Search) && d.Does == action.ReadFiles:
 		d.judgeMixedFile(place)
 	}

@@ -123,7 +123,7 @@ func (r *reading) judgeName() {
 		r.is(action.MCPCall, action.Secret, "calls an MCP tool whose name says that it handles credentials")
 	case reads:
 		r.is(action.MCPRead, 0, "calls an MCP tool whose name says that it only reads")
-	case r.says(outwardVerbs) && !(glob.Any("create update", verb) && strings.Contains(name, "merge_request")), glob.Any(outwardPhrases, name):
+	case r.says(outwardVerbs) && !glob.Any("*create_merge_request* *update_merge_request*", name), glob.Any(outwardPhrases, name):
 		r.is(action.MCPCall, action.Production, "calls an MCP tool whose name says that it reaches other people")
 	case r.says(changeVerbs) && !r.says(runVerbs):
 		r.is(action.MCPCall, 0, "calls an MCP tool that changes something")

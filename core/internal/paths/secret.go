@@ -19,11 +19,13 @@ const (
 		"kubeconfig *.kubeconfig *.tfstate *.tfstate.backup .terraformrc .pgpass .my.cnf .mylogin.cnf .htpasswd .dockercfg " +
 		".boto .s3cfg rclone.conf .rclone.conf .vault-token .vault_pass* vault_pass vault_pass.txt .claude.json .claude.json.* " +
 		"logins.json key?.db *.keyring *.keychain *.keychain-db .*_history .zhistory fish_history master.passwd ntds.dit " +
+		".env~ .token .authinfo .sentryclirc .pg_service.conf kaggle.json api?key.txt apikey.txt password.txt passwords.txt deploy_key private.asc " +
+		"*service?account.json gcp-key.json sa-key.json secrets.*.y*ml secrets.*.json wallet.dat *.ovpn " +
 		"*firebase-adminsdk*.json key.properties keystore.properties secrets.properties *.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.gpg *.ppk *.kdb *.kdbx"
 	// notSecretNames are templates, public halves and source code.
 	notSecretNames = "*.example *.example.* *.sample *.sample.* *.template *.template.* *.dist *.default *.defaults *.tpl *.tmpl *.schema " +
 		"example.env sample.env template.env .env?example .env?sample *.pub *cert.pem ca.pem *-ca.pem *chain.pem *bundle.pem public*.pem " +
-		"*public.pem *pub.pem public.key *.ts *.js *.mjs *.py *.go *.rs *.md"
+		"*public.pem *pub.pem public.key *.ts *.js *.mjs *.py *.go *.rs *.md *.tsx *.jsx *.rb *.java *.c *.h *.cpp"
 	// secretExamples stand in for secretNames when the name has holes.
 	secretExamples = ".env .env.local .env.production .npmrc .netrc .pypirc .pgpass .git-credentials credentials credentials.json " +
 		"secrets.json secrets.yaml secrets.yml id_rsa id_ed25519 id_ecdsa kubeconfig terraform.tfstate .bash_history .zsh_history"
@@ -34,7 +36,9 @@ const (
 		"library/keychains library/cookies library/application?support/google/chrome library/application?support/firefox " +
 		"library/application?support/bravesoftware appdata/local/google/chrome appdata/*/microsoft/credentials .mozilla " +
 		".m2/settings*.xml .gradle/gradle.properties .yarnrc.yml .oci .fly/config.yml .databrickscfg .huggingface/token " +
-		".cache/huggingface/token .cursor/mcp.json .copilot/config.json .copilot/mcp-config.json .nuget/nuget/nuget.config"
+		".cache/huggingface/token .cursor/mcp.json .copilot/config.json .copilot/mcp-config.json .nuget/nuget/nuget.config " +
+		".wrangler/config .railway/config.json .supabase/access-token .dbt/profiles.yml .doppler .config/ngrok .cloudflared .config/age " +
+		".config/solana/id.json .modal.toml .expo/state.json .bundle/config"
 	// homeHolders are the folders in a home with one of the above, or a file in
 	// secretNames, somewhere below.
 	homeHolders = ".config .config/gh .config/git .config/containers .local .local/share library library/application?support appdata " +

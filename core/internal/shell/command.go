@@ -158,6 +158,9 @@ func (r *reader) adjust(deed *assess.Deed, view *assess.View, f frame) {
 	if f.replaces != "" && !guard.Harmful(deed.Traits) {
 		judgeOverwrite(deed, view, f.replaces)
 	}
+	if view.Stale && slices.ContainsFunc(view.Consulted, r.scene.Downloads) {
+		raise(action.RunsDownload, "runs a file that it has just downloaded")
+	}
 	if view.Stale && !f.inTask() {
 		raise(action.Disguised, "runs a file that the same command writes")
 	}
