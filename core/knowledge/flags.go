@@ -2,6 +2,7 @@ package knowledge
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"leastgrant.example/leastgrant/core/word"
 )
@@ -151,8 +152,9 @@ func (c *Call) readFlag(arg string, rest []string) []string {
 }
 
 func (c *Call) readLetters(arg string, rest []string) []string {
-	for i, letter := range arg[1:] {
-		name := "-" + string(letter)
+	for i := range arg[1:] {
+		_, size := utf8.DecodeRuneInString(arg[1+i:])
+		name := "-" + arg[1+i:1+i+size]
 		spec, ok := c.declared(name)
 		switch {
 		case !ok:

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 
 	"leastgrant.example/leastgrant/core"
@@ -125,8 +126,9 @@ func (in *invocation) missingBundles(needed []string) []string {
 }
 
 func (s *situation) allowWords() []string {
-	words := ruleWords("allow", s.Signature, s.project)
-	if tooLoose(s.Signature, &s.Ruling) != "" {
+	pattern := cmp.Or(s.Narrow, s.Signature)
+	words := ruleWords("allow", pattern, s.project)
+	if tooLoose(pattern, &s.Ruling) != "" {
 		words = append(words, "--force")
 	}
 	return words
