@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -63,7 +64,7 @@ func TestInstallFromAGitURL(t *testing.T) {
 	u, checkout := newUser(t), clone(t, "022")
 	prefix := filepath.Join(u.home, "it's my prefix")
 	install := func(version string, flags ...string) string {
-		env := append(goSettings(t), "HOME="+u.home, "LEASTGRANT_VERSION="+version)
+		env := append(buildEnvironment(t), "HOME="+u.home, "LEASTGRANT_VERSION="+version)
 		return run(t, u.home, env, append([]string{checkout + "/scripts/install", "--prefix", filepath.Base(prefix)}, flags...)...)
 	}
 	if out := install("v1.0.0-rc1", "--fail-closed"); !strings.Contains(out, "not on your PATH") {
@@ -95,7 +96,7 @@ func TestInstallFromAGitURL(t *testing.T) {
 // release builds this machine's target in a clone of its own, and returns the folder of the results.
 func release(t *testing.T, version, umask, zone string) string {
 	checkout := clone(t, umask)
-	run(t, checkout, append(goSettings(t), "LEASTGRANT_VERSION="+version, "TZ="+zone),
+	run(t, checkout, append(buildEnvironment(t), "LEASTGRANT_VERSION="+version, "TZ="+zone),
 		"sh", "-c", "umask "+umask+" && scripts/release linux/"+runtime.GOARCH)
 	return filepath.Join(checkout, "dist")
 }
@@ -110,14 +111,19 @@ func clone(t *testing.T, umask string) string {
 	return dir
 }
 
-// goSettings lets a build in a scratch home use the caches that are already warm.
-func goSettings(t *testing.T) []string {
-	names := []string{"GOCACHE", "GOMODCACHE", "GOENV", "GOPROXY", "GOTOOLCHAIN"}
+// buildEnvironment lets a build in a scratch home reach the same caches and
+// proxy. It drops what would lead init out of that home, into real settings.
+func buildEnvironment(t *testing.T) []string {
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return strings.HasSuffix(name, "HOME") || strings.HasSuffix(name, "_DIR") && name != "SSL_CERT_DIR"
+	})
+	names := []string{"GOCACHE", "GOMODCACHE", "GOPATH", "GOENV"}
 	values := strings.Split(run(t, ".", os.Environ(), append([]string{"go", "env"}, names...)...), "\n")
-	for i := range names {
-		names[i] += "=" + values[i]
+	for i, name := range names {
+		env = append(env, name+"="+values[i])
 	}
-	return names
+	return env
 }
 
 func checkShare(t *testing.T, prefix string, names ...string) {
