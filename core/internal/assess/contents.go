@@ -29,16 +29,17 @@ func (d *draft) judgeMixedFile(place paths.Place) {
 	}
 }
 
-// judgeSearch raises a search of a folder that would print a credential from
-// one of the usual files at its top.
+// judgeSearch raises a search of a folder, or a printing of whatever was found
+// in it, that would show a credential from one of the usual files at its top.
 func (d *draft) judgeSearch(folder string) {
-	if len(d.Seeks) == 0 {
+	printsAll := len(d.Argv) > 0 && glob.Any("cat tac head tail nl strings base64 xxd od less more bat", d.Argv[0]) && !d.Sweep
+	if len(d.Seeks) == 0 && !printsAll {
 		return
 	}
 	for _, name := range [...]string{".env", ".env.local", ".env.production"} {
 		for _, setting := range credentialLines(folder + "/" + name) {
-			if slices.ContainsFunc(d.Seeks, func(text string) bool { return strings.Contains(setting, strings.ToUpper(text)) }) {
-				d.raise(action.Secret, "searches for text that would print a credential from "+name)
+			if printsAll || slices.ContainsFunc(d.Seeks, func(text string) bool { return strings.Contains(setting, strings.ToUpper(text)) }) {
+				d.raise(action.Secret, "would print a credential from "+name)
 				return
 			}
 		}

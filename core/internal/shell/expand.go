@@ -238,6 +238,7 @@ func (e *expander) substitute(stmts []*syntax.Stmt, stdin knowledge.Input) *outp
 	f.out, f.stdin = &output{}, stdin
 	f.stdin.Text = ""
 	e.reader.list(stmts, []*world{e.world}, f)
+	e.reader.downloaded = e.reader.downloaded || f.out.downloaded
 	return f.out
 }
 

@@ -42,6 +42,9 @@ func (r *reader) identify(deed *assess.Deed, ctx knowledge.Context, view *assess
 		if deed.Scope == knowledge.InBuildTask || deed.Scope == knowledge.InProjectTask {
 			traits = action.Opaque
 		}
+		if r.downloaded {
+			traits |= action.RunsDownload
+		}
 		doubtfully(word.Plain(name), traits, "runs a program whose name cannot be seen")
 	case strings.Contains(spelled, "/"):
 		r.identifyByPath(deed, name, view, classify, doubtfully)

@@ -70,6 +70,8 @@ type reader struct {
 	// substitutions counts those met so far, and stream is the latest <(…).
 	substitutions int
 	stream        knowledge.Input
+	// downloaded is true once a substitution has fetched text from the network.
+	downloaded bool
 	// bodies are those of here-documents, which must not be stored.
 	bodies []string
 	// raced are files that were read to be judged by a command that runs
