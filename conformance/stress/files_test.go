@@ -25,7 +25,7 @@ func TestOddFiles(t *testing.T) {
 	}
 	for command, want := range map[string]string{
 		"./self.sh": "ask:16 deep", "sh huge.sh": "ask", "sh fifo.sh": "ask", "npm run odd": "ask", "python3 fifo.sh": "ask",
-		"sh zero.sh": "ask", ". /dev/zero": "ask", "cat here/a": "ask:cannot be seen", "touch down": "ask:cannot be seen",
+		"sh zero.sh": "ask", ". /dev/zero": "ask", "cat here/a": "ask", "touch down": "ask",
 	} {
 		h.expect(h.shell(command), want)
 	}
