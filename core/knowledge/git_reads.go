@@ -12,7 +12,7 @@ const (
 	gitShowsPatch = "-p -u --patch -U --unified -W --function-context --word-diff --color-words --binary -c --cc --patch-with-stat --patch-with-raw"
 	gitShowsNames = "--stat --numstat --shortstat --name-only --name-status --summary --quiet -s --no-patch"
 	// gitListedFile is a line of output that names a tracked file.
-	gitListedFile = "./" + word.Below
+	gitListedFile = "./" + word.Below + word.Matched
 )
 
 // onlyFlags reports whether every flag given is among the space-separated ones.

@@ -9,6 +9,7 @@ import (
 	"leastgrant.example/leastgrant/core/internal/environ"
 	"leastgrant.example/leastgrant/core/internal/glob"
 	"leastgrant.example/leastgrant/core/internal/paths"
+	"leastgrant.example/leastgrant/core/word"
 )
 
 // This file judges the reads that a file's name cannot settle.
@@ -32,7 +33,9 @@ func (d *draft) judgeMixedFile(place paths.Place) {
 // judgeSearch raises a search of a folder, or a printing of whatever was found
 // in it, that would show a credential from one of the usual files at its top.
 func (d *draft) judgeSearch(folder string) {
-	printsAll := len(d.Argv) > 0 && glob.Any("cat tac head tail nl strings base64 xxd od less more bat", d.Argv[0]) && !d.Sweep
+	// find names what it found after its folder. Wildcards and git's lists leave hidden files out.
+	found := slices.ContainsFunc(d.Argv, func(arg string) bool { return strings.HasSuffix(arg, "/"+word.Below) }) && !d.Sweep
+	printsAll := found && glob.Any("cat tac head tail nl strings base64 xxd od less more bat", d.Argv[0])
 	if len(d.Seeks) == 0 && !printsAll {
 		return
 	}
