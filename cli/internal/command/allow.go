@@ -96,6 +96,12 @@ func addRules(in *invocation, effect config.Effect) error {
 		return err
 	}
 	patterns, from := in.patternsFor(text, effect, seen)
+	for _, step := range from {
+		// What cannot be read has no signature of its own for a rule to name.
+		if step.Signature == "(shell)" || step.Signature == "(unjudged)" {
+			return usagef("no rule can be made from this command: it %s", step.Note)
+		}
+	}
 	if effect == config.Allow {
 		if err := in.refuseUnwise(patterns, from, seen); err != nil {
 			return err
