@@ -122,14 +122,12 @@ func (c *classified) call(command string, env ...string) string {
 	return string(out)
 }
 
-func (c *classified) want(command, decision string, requests int, parts ...string) string {
+func (c *classified) want(command, decision string, requests int, parts ...string) {
 	c.Helper()
-	answer := c.call(command)
-	c.wantParts(answer, append(parts, `"permissionDecision":"`+decision)...)
+	c.wantParts(c.call(command), append(parts, `"permissionDecision":"`+decision)...)
 	if sent := c.sent(); len(sent) != requests {
 		c.Errorf("%s: %d requests, want %d", command, len(sent), requests)
 	}
-	return answer
 }
 
 func shellCall(command string) agenttest.Call {
