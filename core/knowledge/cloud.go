@@ -9,7 +9,10 @@ import (
 var (
 	cloudCopy = Command{Names: "cp mv sync rsync", Does: action.Query, Note: "downloads files from a bucket", Operands: "NAME...", Refine: cloudCopied,
 		Flags: "-r -R --recursive -d --delete --delete-unmatched-destination-objects --exclude=TEXT --include=TEXT -x=TEXT " +
-			"--acl=NAME --content-type=TEXT --cache-control=TEXT --storage-class=TEXT"}
+			"--acl=NAME --content-type=TEXT --cache-control=TEXT --storage-class=TEXT --dryrun --dry-run -n " +
+			"--sse=TEXT --sse-kms-key-id=TEXT --sse-c-key=SECRET --grants=NAME --metadata=TEXT --metadata-directive=TEXT --expires=TEXT --source-region=NAME " +
+			"--content-encoding=TEXT --content-disposition=TEXT --content-language=TEXT --request-payer=TEXT --checksum-mode=TEXT --page-size=TEXT " +
+			"--encryption-key=SECRET --decryption-keys=SECRET --manifest-path=WRITE -L=WRITE -a=NAME -s=TEXT -z=TEXT -j=TEXT -y=TEXT"}
 	cloudVersion = Command{Names: "version help", Does: action.Inspect, Note: "prints its version or its help", Operands: "NAME..."}
 )
 
@@ -17,6 +20,7 @@ var cloudModule = Module{Describe: "the clients of the clouds", Programs: []Comm
 	{Names: "aws", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
 		Flags: "--profile=NAME --region=NAME --output=TEXT --query=TEXT --color=TEXT --endpoint-url=HOST --no-cli-pager --no-paginate --debug " +
 			"--no-sign-request --cli-binary-format=TEXT --cli-read-timeout=TEXT --cli-connect-timeout=TEXT --max-items=TEXT " +
+			"--no-verify-ssl --ca-bundle=LIST --no-cli-auto-prompt --cli-error-format=TEXT " +
 			"--password=SECRET --temporary-password=SECRET --master-user-password=SECRET --secret-string=SECRET --client-secret=SECRET " +
 			"--access-token=SECRET --token-code=SECRET --auth-parameters=SECRET --value=SECRET",
 		Sub: []Command{cloudSignIn, cloudVersion,
@@ -37,7 +41,9 @@ var cloudModule = Module{Describe: "the clients of the clouds", Programs: []Comm
 		}},
 	{Names: "gcloud", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
 		Flags: "--project=NAME --account=NAME --configuration=NAME --region=NAME --zone=NAME --format=TEXT --filter=TEXT --limit=TEXT " +
-			"-q --quiet --verbosity=TEXT --impersonate-service-account=NAME --password=SECRET --root-password=SECRET --data-file=READ --key-file=READ",
+			"-q --quiet --verbosity=TEXT --impersonate-service-account=NAME --password=SECRET --root-password=SECRET --data-file=READ --key-file=READ " +
+			"--billing-project=NAME --flatten=TEXT --log-http --user-output-enabled --no-user-output-enabled --access-token-file=READ --flags-file=CODE " +
+			"--output-file=WRITE --out-file=WRITE --rbac-output-file=WRITE --destination=WRITE",
 		Sub: []Command{cloudVersion, cloudOtherVerbs,
 			{Names: "auth", Does: action.Cloud, Traits: action.Secret, Note: "prints or changes your Google Cloud credentials", Operands: "NAME...", Sub: []Command{
 				{Names: "list", Does: action.Inspect, Note: "lists the accounts that you are signed in to"}}},
@@ -51,7 +57,7 @@ var cloudModule = Module{Describe: "the clients of the clouds", Programs: []Comm
 				{Names: "ssh", Does: action.Remote, Traits: action.Opaque, Note: "runs commands on a cloud server", Flags: "--command=NAME", Operands: "NAME...", Refine: cloudRemoteCommand},
 				{Names: "scp", Does: action.Remote, Traits: action.Sends, Note: "copies files to or from a cloud server", Operands: "USE..."}}},
 		}},
-	{Names: "gsutil", Does: action.Inspect, Note: "prints its usage", Flags: "-m -q -h=TEXT -u=NAME", Style: OtherFlags, Sub: []Command{cloudVersion, cloudCopy, cloudOtherVerbs,
+	{Names: "gsutil", Does: action.Inspect, Note: "prints its usage", Flags: "-m -q -h=TEXT -u=NAME -i=NAME -o=NAME", Style: OtherFlags, Sub: []Command{cloudVersion, cloudCopy, cloudOtherVerbs,
 		{Names: "ls du cat stat hash", Does: action.Query, Note: "reads from a bucket", Flags: "-h", Operands: "NAME...", Refine: cloudBucketsOnly},
 		{Names: "mb setmeta compose rewrite", Does: action.Cloud, Traits: action.Production, Note: "changes a bucket", Operands: "NAME..."},
 		{Names: "iam acl defacl", Does: action.Cloud, Traits: action.Production, Note: "changes who may use a bucket", Operands: "NAME...", Sub: []Command{
@@ -67,11 +73,11 @@ var cloudModule = Module{Describe: "the clients of the clouds", Programs: []Comm
 		{Names: "rm truncate", Does: action.Database, Traits: action.Wipes | cloudDestroys, Note: "deletes a table or a dataset", Operands: "NAME..."},
 	}},
 	{Names: "az", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
-		Flags: "--subscription=NAME -g=NAME --resource-group=NAME -n=NAME --name=NAME -o=TEXT --output=TEXT --query=TEXT --only-show-errors " +
+		Flags: "--subscription=NAME -g=NAME --resource-group=NAME -n=NAME --name=NAME -o=TEXT --output=TEXT --query=TEXT --only-show-errors --debug --verbose " +
 			"-p=SECRET --password=SECRET --admin-password=SECRET --account-key=SECRET --sas-token=SECRET --connection-string=SECRET --value=SECRET",
 		Sub: []Command{cloudSignIn, cloudVersion,
 			{Names: "rest", Does: action.Query, Note: "reads from your Azure account", Flags: "-m=NAME --method=NAME -u=HOST --url=HOST --uri=HOST -b=TEXT --body=TEXT --output-file=WRITE", Refine: cloudAzureRequest},
-			{Names: "*", Does: action.Cloud, Note: "acts on your Azure account", Flags: "-f=USE --file=USE", Operands: "NAME...", Refine: cloudAzure},
+			{Names: "*", Does: action.Cloud, Note: "acts on your Azure account", Flags: "-f=USE --file=USE --resolve-keyvault", Operands: "NAME...", Refine: cloudAzure},
 		}},
 	{Names: "doctl hcloud linode-cli scw eksctl", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
 		Flags: "-t=SECRET --access-token=SECRET --context=NAME -o=TEXT --output=TEXT --format=TEXT", Sub: []Command{cloudVersion, cloudOtherVerbs,
@@ -98,7 +104,7 @@ func cloudAWS(c *Call) {
 		c.Is(action.Cloud, action.ChangesMachine, "changes which cluster your later commands go to")
 	case words[0] == "logs" && hasField("start-query stop-query start-live-tail", operation):
 		c.Is(action.Query, 0, "searches your logs")
-	case operation == "get-object" && len(c.Operands) > 1:
+	case hasField(awsWritesOperand, words[0]+":"+operation) && len(c.Operands) > 1:
 		for _, file := range c.Operands[1:] {
 			c.Take(Write, file)
 		}
@@ -119,6 +125,13 @@ func cloudAzure(c *Call) {
 	words := cloudPath(c)
 	if len(words) == 0 || !cloudVerb(c, words[:len(words)-1], words[len(words)-1]) {
 		cloudByVerb(c)
+		// Reads take no operands, so what looked like one was a group.
+		if c.Does == action.Query {
+			c.Doubt("does something to your Azure account that LeastGrant does not know")
+		}
+	}
+	if c.Has("--resolve-keyvault") {
+		c.Also(action.Secret, "prints settings with the secrets that they refer to")
 	}
 }
 

@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"slices"
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
@@ -10,15 +11,23 @@ import (
 // A cloud's client has thousands of subcommands, so they are judged by the
 // first part of their verb: "describe" in "describe-instances".
 const (
-	cloudReads = "describe list ls get show view read search lookup filter query scan head tail logs log wait status info exists " +
-		"check validate estimate simulate diff inspect history whoami version versions help count retrieve cat du"
-	cloudDeletes = "delete terminate rm remove destroy purge deregister rb erase wipe prune drop reset truncate clear del"
+	cloudReads = "describe list ls get show view read search lookup filter query scan head tail wait status info exists " +
+		"check validate estimate simulate diff inspect history whoami help count retrieve cat du"
+	// cloudListings are reads as the last word, and groups before another: "versions delete".
+	cloudListings = "version versions insights metrics usage stats errors events runs regions locations indexes what-if"
+	// cloudGroups start like a verb, but are groups.
+	cloudGroups = "scan-configs scan-runs resize-requests patch-deployments patch-jobs restore-channels restore-plans restore-plan-bindings " +
+		"tag-templates deploy-policies change-streams release-channel-settings import-jobs connect-clusters"
+	cloudDeletes = "delete terminate rm remove destroy purge deregister rb erase wipe prune drop reset truncate clear del " +
+		"bulkdelete expunge deprovision undeploy flush reimage"
 	cloudChanges = "create update put set add attach detach modify enable disable start stop restart reboot run deploy apply associate " +
 		"disassociate authorize revoke register tag untag import export upload copy move restore resize scale send publish invoke execute " +
 		"exec call submit patch replace rollback promote cancel rotate sync push change request allocate release grant assign unassign " +
 		"suspend resume pause unset insert write edit rename swap upgrade migrate deallocate poweroff power shutdown rebuild redeploy up " +
 		"connect disconnect link unlink trigger transfer failover confirm accept reject receive mb transact bulk merge regenerate renew " +
-		"post capture expire void pay finalize on off clone kill"
+		"post capture expire void pay finalize on off clone kill killall poweron activate deactivate purchase provision retry rerun " +
+		"abort abandon approve deny switchover demote downgrade recover recreate revert repair undelete unregister unpublish deprecate " +
+		"invalidate subscribe unsubscribe dissociate distribute upsert reapply reencrypt relocate hibernate drain seek perform"
 	// cloudSecretWords mark a verb, or the thing read, as a credential.
 	cloudSecretWords = "secret secrets password passwords token tokens credential credentials key keys kubeconfig appsettings connection decrypt"
 
@@ -49,30 +58,39 @@ func cloudPath(c *Call) (words []string) {
 
 // cloudByVerb judges "GROUP... VERB NAME...", also spelt "GROUP:VERB".
 func cloudByVerb(c *Call) {
-	words := cloudPath(c)
-	if len(words) > 1 && hasField("alpha beta", words[0]) {
-		words = words[1:]
+	// A flag that is not known cuts words short, but not all.
+	words, all := cloudPath(c), slices.Concat(c.Subcommands, c.Operands)
+	if len(words) > 1 && hasField("alpha beta preview", words[0]) && c.Argv[0] == "gcloud" {
+		words, all = words[1:], all[1:]
 	}
+	// Some programs have groups that are called "run" or "deploy".
+	groupFirst := hasField("gcloud az", c.Argv[0])
 	if len(words) > 0 && strings.Contains(words[0], ":") {
 		words = strings.Split(words[0], ":")
+		all, groupFirst = words, true
 	}
-	// The first of several words is a group, even if it is "run" or "deploy",
-	// unless what it says is worse than what follows.
 	first := min(1, len(words))
-	if len(words) == 1 || len(words) > 1 && hasField(cloudDeletes, words[0]) {
+	if len(words) == 1 || len(words) > 1 && (hasField(cloudDeletes, words[0]) || !groupFirst && hasField(cloudChanges, words[0])) {
 		first = 0
 	}
 	for i := first; i < len(words); i++ {
-		if cloudVerb(c, words[:i], words[i]) {
+		if !cloudIsGroup(words[i], all[min(i+1, len(all)):]) && cloudVerb(c, words[:i], words[i]) {
 			return
 		}
 	}
-	if len(words) == 0 || hasField(cloudChanges, words[0]) && cloudVerb(c, nil, words[0]) {
-		return
-	}
-	if !hasField(cloudReads, words[0]) || !cloudVerb(c, nil, words[0]) {
+	if first == 0 || !hasField(cloudChanges, words[0]) && !hasField(cloudReads, words[0]) || !cloudVerb(c, nil, words[0]) {
 		c.Doubt("does something to your cloud account that LeastGrant does not know")
 	}
+}
+
+// cloudIsGroup reports whether a word that could be a verb is a group, given the words after it.
+func cloudIsGroup(name string, after []string) bool {
+	if hasField("log logs", name) {
+		return slices.ContainsFunc(after, func(next string) bool {
+			return !word.Known(next) && len(after) > 1 || hasField(cloudDeletes, next) || hasField(cloudChanges, next)
+		})
+	}
+	return len(after) > 0 && (hasField(cloudListings, name) || hasField(cloudGroups, name))
 }
 
 // cloudVerb judges the call by verb, and reports whether it is one.
@@ -85,12 +103,21 @@ func cloudVerb(c *Call, groups []string, verb string) bool {
 		verb = strings.TrimPrefix(verb, prefix)
 	}
 	head, object, _ := strings.Cut(verb, "-")
+	operation := verb
+	if len(groups) > 0 {
+		operation = groups[len(groups)-1] + ":" + verb
+	}
+	printsSecret, changes := cloudExceptions(c.Argv[0])
 	switch {
+	case hasField(printsSecret, operation):
+		c.Is(action.Query, action.Secret, "prints a credential from your cloud account")
+	case hasField(changes, operation):
+		c.Is(action.Cloud, action.Production, "changes something in your cloud account")
 	case hasField(cloudDeletes, head), strings.HasSuffix(verb, "-deletion") && head == "schedule", verb == "close-account":
 		c.Is(action.Cloud, cloudDestroys, "deletes something from your cloud account")
 	case hasField("access decrypt assume print reveal", head) && (object != "" || len(groups) > 0) && cloudNamesSecret(append(groups[:len(groups):len(groups)], verb)):
 		c.Is(action.Query, action.Secret, "prints a credential or a secret")
-	case hasField(cloudReads, head):
+	case hasField(cloudReads, head), hasField(cloudListings, verb), hasField("log logs", verb):
 		c.Is(action.Query, 0, "reads from your cloud account")
 		if cloudRevealsSecret(c.Argv[0], groups, head, object) {
 			c.Also(action.Secret, "prints or stores a credential from your cloud account")
@@ -117,10 +144,14 @@ func cloudRevealsSecret(program string, groups []string, head, object string) bo
 	if cloudNamesSecret([]string{object}) {
 		return true
 	}
-	if len(groups) == 0 {
+	if len(groups) == 0 || object == "iam-policy" {
 		return false
 	}
 	group := groups[len(groups)-1]
+	// These are the keys of a table, or keys whose private half never leaves the vault.
+	if group == "key" && hasField("kv keyvault", groups[0]) {
+		return false
+	}
 	// Secret stores list names without values; Azure's "keys list" gives the keys.
 	if hasField("secret secrets", group) {
 		return head != "list" && head != "ls" && head != "describe" || program == "az" && groups[0] != "keyvault"
@@ -130,6 +161,9 @@ func cloudRevealsSecret(program string, groups []string, head, object string) bo
 
 func cloudNamesSecret(words []string) bool {
 	for _, name := range words {
+		if cloudOnlySoundsSecret(name) {
+			continue
+		}
 		for part := range strings.SplitSeq(name, "-") {
 			if hasField(cloudSecretWords+" role publishing", part) && (part != "role" || strings.HasPrefix(name, "assume-")) {
 				return true
@@ -162,6 +196,10 @@ func cloudCopied(c *Call) {
 	defer cloudAWSEndpoint(c)
 	verb := c.Subcommands[len(c.Subcommands)-1]
 	sources, target := c.Operands[:len(c.Operands)-1], c.Operands[len(c.Operands)-1]
+	if c.Has("--dryrun") && c.Argv[0] == "aws" || verb == "rsync" && (c.Has("--dry-run") || c.Has("-n") && c.Argv[0] == "gsutil") {
+		c.Is(action.Query, 0, "lists the files that it would copy")
+		return
+	}
 	tree := c.Has("-r -R --recursive") || strings.HasSuffix(verb, "sync")
 	deletes := c.Has("-d --delete --delete-unmatched-destination-objects")
 	for _, source := range sources {

@@ -11,8 +11,8 @@ var (
 		Note: "deploys the project, so that other people get it", Operands: "NAME..."}
 	deployLook = Command{Names: "whoami status logs tail ls list inspect info", Does: action.Query, Note: "reads about what is deployed", Operands: "NAME..."}
 	deployDev  = Command{Names: "dev serve", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project on this machine", Operands: "USE...",
-		Flags: "--port=TEXT --command=SHELL", When: deployDevWhen}
-	deployBuild = Command{Names: "build", Does: action.Build, Traits: action.Online, Note: "builds the project"}
+		Flags: "--port=TEXT --command=SHELL --persist-to=WRITETREE", When: deployDevWhen, Refine: deployDevCommand}
+	deployBuild = Command{Names: "build", Does: action.Build, Traits: action.Online, Note: "builds the project", Flags: "--output=WRITETREE --context=NAME --target=NAME"}
 	deployLink  = Command{Names: "link unlink", Does: action.Cloud, Note: "chooses which hosted project this folder belongs to", Operands: "NAME..."}
 )
 
@@ -29,15 +29,29 @@ var deployModule = Module{Describe: "hosting platforms and release tools", Progr
 			{Names: "pull", Does: action.ReadSecret, Note: "downloads the project's secrets"},
 			{Names: "env", Does: action.Query, Note: "lists the names of the project's variables", Sub: []Command{cloudOtherVerbs,
 				{Names: "pull run", Does: action.ReadSecret, Note: "downloads the project's secrets", Operands: "NAME..."}}},
-			{Names: "project projects domains dns certs alias teams git integration blob", Does: action.Cloud, Note: "acts on your hosting account", Operands: "NAME...", Refine: cloudByVerb},
+			{Names: "log activity usage contract", Does: action.Query, Note: "reads about what is deployed", Operands: "NAME..."},
+			{Names: "alias aliases ln", Does: action.Cloud, Traits: action.Production, Note: "changes which deployment a domain leads to", Operands: "NAME...", Sub: []Command{
+				{Names: "ls list", Does: action.Query, Note: "lists which deployment each domain leads to"}}},
+			{Names: "api curl", Does: action.Cloud, Traits: action.Production, Note: "makes any request with your hosting credentials", Operands: "NAME..."},
+			{Names: "project projects domain domains dns cert certs team teams git integration blob target targets cron crons redirect redirects routes webhook webhooks",
+				Does: action.Cloud, Note: "acts on your hosting account", Flags: "-o=WRITE --output=WRITE", Operands: "NAME...", Refine: cloudByVerb},
 		}},
-	{Names: "netlify ntl", Does: action.Inspect, Note: "prints its usage", Flags: "--auth=SECRET", Style: OtherFlags, Sub: []Command{
-		cloudVersion, cloudSignIn, deployShip, deployLook, deployDev, deployBuild, deployLink, cloudOtherVerbs,
+	{Names: "netlify ntl", Does: action.Inspect, Note: "prints its usage", Flags: "--auth=SECRET --debug --filter=NAME", Style: OtherFlags, Sub: []Command{
+		cloudVersion, cloudSignIn, deployShip, deployLook, deployBuild, deployLink, cloudOtherVerbs,
+		{Names: "dev develop serve functions:serve", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project on this machine", Operands: "USE...",
+			Flags: "-p=TEXT --port=TEXT -c=SHELL --command=SHELL", When: []Variant{
+				{Flags: "-l --live=?NAME", Does: action.Cloud, Traits: action.Production, Note: "runs the project and opens it to the internet"}}},
+		{Names: "logs:*", Does: action.Query, Note: "reads about what is deployed", Operands: "NAME..."},
+		{Names: "blobs:get blob:get", Does: action.Query, Note: "reads from the site's storage", Flags: "-O=WRITE --output=WRITE", Operands: "NAME..."},
+		{Names: "database db", Does: action.Cloud, Note: "acts on the site's database", Flags: "--show-credentials", Operands: "NAME...", Refine: deployNetlifyDatabase},
 		{Names: "env:get env:list", Does: action.ReadSecret, Note: "prints the site's secrets", Operands: "NAME..."},
 		{Names: "env:set", Does: action.Cloud, Traits: action.Production, Note: "changes one of the site's variables", Operands: "NAME SECRET..."},
 	}},
-	{Names: "fly flyctl", Does: action.Inspect, Note: "prints its usage", Flags: "-a=NAME --app=NAME -c=USE --config=USE -t=SECRET --access-token=SECRET", Style: OtherFlags, Sub: []Command{
-		cloudVersion, deployShip, deployLook, cloudOtherVerbs,
+	{Names: "fly flyctl", Does: action.Inspect, Note: "prints its usage", Flags: "-a=NAME --app=NAME -c=USE --config=USE -t=SECRET --access-token=SECRET --debug --verbose", Style: OtherFlags, Sub: []Command{
+		deployShip, deployLook, cloudOtherVerbs,
+		{Names: "help", Does: action.Inspect, Note: "prints its help", Operands: "NAME..."},
+		{Names: "version", Does: action.Inspect, Note: noteVersion, Sub: []Command{
+			{Names: "upgrade update", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide}}},
 		{Names: "launch scale", Does: action.Cloud, Traits: action.Production, Note: "creates or resizes a hosted app", Operands: "NAME...", Sub: []Command{
 			{Names: "show", Does: action.Query, Note: "shows how big a hosted app is"}}},
 		{Names: "releases doctor", Does: action.Query, Note: "reads about what is deployed"},
@@ -48,12 +62,22 @@ var deployModule = Module{Describe: "hosting platforms and release tools", Progr
 	{Names: "heroku", Does: action.Inspect, Note: "prints its usage", Flags: "-a=NAME --app=NAME -r=NAME --remote=NAME", Style: OtherFlags, Sub: []Command{
 		cloudVersion, cloudSignIn, deployLook, cloudOtherVerbs,
 		{Names: "apps ps releases addons domains pg pipelines buildpacks auth:whoami", Does: action.Query, Note: "reads about what is deployed", Operands: "NAME..."},
-		{Names: "config config:get auth:token authorizations* pg:credentials* redis:credentials", Does: action.ReadSecret, Note: "prints an app's secrets or your credentials", Operands: "NAME..."},
+		{Names: "access accounts addons:plans addons:services certs ci ci:last features labs maintenance members orgs releases:output spaces stack teams",
+			Does: action.Query, Note: "reads about what is deployed", Operands: "NAME..."},
+		{Names: "pg:backups pg:backups:schedules pg:settings pg:ps pg:locks pg:blocking pg:bloat pg:cache-hit pg:extensions pg:index-size pg:index-usage " +
+			"pg:long-running-queries pg:table-size pg:unused-indexes pg:vacuum-stats", Does: action.Query, Note: "reads a hosted database's statistics", Operands: "NAME"},
+		{Names: "pg:settings:* pg:unfollow ps:type dyno:type redis:maxmemory redis:timeout", Does: action.Cloud, Traits: action.Production,
+			Note: "shows or changes how a hosted service is set up", Operands: "NAME..."},
+		{Names: "redis redis:info", Does: action.Query, Note: "reads about what is deployed", Operands: "NAME",
+			When: []Variant{{Flags: "-j --json", Traits: action.Secret, Note: "prints a store's address with its password"}}},
+		{Names: "config config:get auth:token authorizations* pg:credentials* redis:credentials data:pg:credentials* releases:info ci:config ci:config:get " +
+			"clients:info git:credentials pg:backups:url spaces:vpn:config spaces:vpn:info", Does: action.ReadSecret, Note: "prints an app's secrets or your credentials", Operands: "NAME..."},
 		{Names: "config:set config:add", Does: action.Cloud, Traits: action.Production, Note: "changes an app's variables and restarts it", Operands: "SECRET..."},
-		{Names: "run run:* ps:exec", Does: action.Remote, Traits: action.Production, Note: "runs a command with a hosted app's data and secrets", Operands: "NAME...", Refine: containerOperandsElsewhere},
+		{Names: "run run:* ps:exec rake console", Does: action.Remote, Traits: action.Production, Note: "runs a command with a hosted app's data and secrets", Operands: "NAME...", Refine: containerOperandsElsewhere},
 		{Names: "pg:psql psql", Does: action.Query, Note: "reads from a hosted database", Flags: "-c=NAME --command=NAME -f=NAME --file=NAME", Operands: "NAME", Refine: databaseHostedPostgres},
 		{Names: "pg:reset pg:backups:restore pg:push pg:copy", Does: action.Database, Traits: action.Wipes | cloudDestroys, Note: "erases or replaces a hosted database", Operands: "NAME..."},
-		{Names: "local", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project on this machine", Operands: "NAME..."},
+		{Names: "local local:start", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project on this machine",
+			Flags: "--start-cmd=SHELL -f=LOAD --procfile=LOAD", Operands: "NAME..."},
 	}},
 	{Names: "railway", Does: action.Inspect, Note: "prints its usage", Flags: "-s=NAME --service=NAME -e=NAME --environment=NAME", Style: OtherFlags, Sub: []Command{
 		cloudSignIn, deployShip, deployLook, deployLink, cloudOtherVerbs,
@@ -61,9 +85,12 @@ var deployModule = Module{Describe: "hosting platforms and release tools", Progr
 		{Names: "variables variable vars", Does: action.ReadSecret, Note: "prints or changes a service's secrets", Flags: "--set=SECRET", Operands: "NAME SECRET..."},
 		{Names: "run", Does: action.ReadSecret, Note: "runs a command with a hosted service's secrets", Operands: "COMMAND"},
 	}},
-	{Names: "wrangler", Does: action.Inspect, Note: "prints its usage", Flags: "-e=NAME --env=NAME -c=LOAD --config=LOAD --cwd=DIR --local --remote", Style: OtherFlags, Sub: []Command{
-		cloudSignIn, deployLook, deployDev, cloudOtherVerbs,
-		{Names: "deploy publish", Does: action.Cloud, Traits: action.Production | action.Sends, Note: "deploys the worker, so that other people get it", Flags: "--outdir=WRITETREE", Operands: "USE",
+	{Names: "wrangler", Does: action.Inspect, Note: "prints its usage", Flags: "-e=NAME --env=NAME -c=LOAD --config=LOAD --cwd=DIR --local --remote --outfile=WRITE", Style: OtherFlags, Sub: []Command{
+		cloudSignIn, deployLook, cloudOtherVerbs,
+		{Names: "dev", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project on this machine", Flags: "--port=TEXT --persist-to=WRITETREE", Operands: "USE...",
+			When: []Variant{{Flags: "-r --remote --tunnel", Does: action.Cloud, Traits: action.Production, Note: "runs the project against your real account, or opens it to the internet"}}},
+		{Names: "r2", Does: action.Cloud, Note: "acts on your cloud account", Flags: "-f=NAME --file=NAME", Operands: "NAME...", Refine: deployBucketFile},
+		{Names: "deploy publish", Does: action.Cloud, Traits: action.Production | action.Sends, Note: "deploys the worker, so that other people get it", Flags: "--outdir=WRITETREE --metafile=USE", Operands: "USE",
 			When: []Variant{{Flags: "--dry-run", Does: action.Build, Note: "builds the worker without deploying it"}}},
 		{Names: "types", Does: action.Build, Note: "generates types for the worker's bindings", Flags: "--env-interface=TEXT", Operands: "WRITE"},
 		{Names: "pages", Does: action.Inspect, Note: "prints its usage", Sub: []Command{deployDev, cloudOtherVerbs}},
@@ -74,11 +101,14 @@ var deployModule = Module{Describe: "hosting platforms and release tools", Progr
 				{Names: "apply", Does: action.Database, Note: "migrates the local database", Operands: "NAME",
 					When: []Variant{{Flags: "--remote --preview", Traits: action.Production, Note: "migrates a hosted database"}}}}}}},
 	}},
-	{Names: "firebase", Does: action.Inspect, Note: "prints its usage", Flags: "-P=NAME --project=NAME --token=SECRET --only=NAME", Style: OtherFlags, Sub: []Command{
+	{Names: "firebase", Does: action.Inspect, Note: "prints its usage", Flags: "-P=NAME --project=NAME --token=SECRET --only=NAME --account=NAME --debug --non-interactive -j --json", Style: OtherFlags, Sub: []Command{
 		cloudSignIn, deployShip, deployDev, cloudOtherVerbs,
 		{Names: "use", Does: action.Cloud, Note: "chooses which hosted project this folder belongs to", Operands: "NAME"},
 		{Names: "emulators:start", Does: action.ProjectCode, Traits: action.Online, Note: "runs the project in local emulators"},
 		{Names: "emulators:exec", Does: action.ProjectCode, Traits: action.Online, Note: "runs a command against local emulators", Operands: "SHELL"},
+		{Names: "database:get remoteconfig:get", Does: action.Query, Note: "reads from your cloud account", Flags: "-o=WRITE --output=WRITE", Operands: "NAME..."},
+		{Names: "login:list", Does: action.Inspect, Note: "lists the accounts that you are signed in to",
+			When: []Variant{{Flags: "-j --json", Traits: action.Secret, Note: "prints the accounts that you are signed in to, with their tokens"}}},
 		{Names: "login:ci functions:config:get auth:export", Does: action.ReadSecret, Note: "prints credentials or password hashes", Operands: "NAME..."},
 	}},
 	{Names: "supabase", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
@@ -112,6 +142,8 @@ var deployModule = Module{Describe: "hosting platforms and release tools", Progr
 		{Names: "build", Does: action.Send, Note: "uploads the project to be built", When: []Variant{
 			{Flags: "--auto-submit -s --auto-submit-with-profile=NAME", Does: action.Publish, Note: "builds the app and sends it to a store"},
 			{Flags: "--local", Does: action.Build, Traits: action.Online, Note: "builds the app on this machine"}}},
+		{Names: "build:inspect", Does: action.Build, Traits: action.Online, Note: "copies the project as a build would see it", Flags: "-s=TEXT --stage=TEXT -o=WRITETREE --output=WRITETREE",
+			When: []Variant{{Flags: "--force", Traits: action.Irreversible, Note: "deletes a folder and copies the project into it"}}},
 		{Names: "credentials env:pull env:get env:list", Does: action.ReadSecret, Note: "prints or downloads the app's secrets", Operands: "NAME..."},
 	}},
 	{Names: "fastlane", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: []Command{
@@ -129,6 +161,32 @@ var deployModule = Module{Describe: "hosting platforms and release tools", Progr
 
 var deploySecretsSet = Command{Names: "set import", Does: action.Cloud, Traits: action.Secret | action.Production,
 	Note: "changes a hosted app's secrets", Flags: "--env-file=READ", Operands: "SECRET..."}
+
+// deployDevCommand judges the server that "pages dev -- COMMAND" starts.
+func deployDevCommand(c *Call) {
+	if c.Dashes >= 0 && c.Dashes < len(c.Operands) {
+		c.Run(Run{Shell: strings.Join(c.Operands[c.Dashes:], " ")})
+	}
+}
+
+// deployBucketFile judges a --file that "get" writes and "put" reads.
+func deployBucketFile(c *Call) {
+	cloudByVerb(c)
+	role := Read
+	if c.Does == action.Query {
+		role = Write
+	}
+	for _, file := range c.Values("-f --file") {
+		c.Take(role, file)
+	}
+}
+
+func deployNetlifyDatabase(c *Call) {
+	cloudByVerb(c)
+	if c.Has("--show-credentials") {
+		c.Also(action.Secret, "prints a database's address with its password")
+	}
+}
 
 func deploySupabase(c *Call) {
 	url := c.Value("--db-url")
