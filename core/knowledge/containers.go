@@ -25,12 +25,12 @@ const (
 var (
 	containerList = Command{Names: "ps ls list", Does: action.Inspect, Note: "lists what the container engine has",
 		Flags: containerListFlags, Style: OtherFlags, Operands: "NAME...", Refine: containerListed}
-	containerInspect = Command{Names: "inspect top port diff stats history exists wait", Does: action.Inspect, Note: "shows details of a container or an image",
+	containerInspect = Command{Names: "inspect top port diff stats history exists wait tree", Does: action.Inspect, Note: "shows details of a container or an image",
 		Flags: containerListFlags + " -H", Style: NoHarmfulFlags, Operands: "NAME...", Refine: containerInspected}
 	containerLogs = Command{Names: "logs", Does: action.Inspect, Note: "prints a container's logs",
 		Flags: containerLogFlags, Style: NoHarmfulFlags, Operands: "NAME..."}
 	containerControl = Command{Names: "start stop restart kill pause unpause rename commit update", Does: action.Container, Note: "starts, stops or changes a container",
-		Flags: "-t=TEXT --time=TEXT --timeout=TEXT -s=TEXT --signal=TEXT", Style: OtherFlags, Operands: "NAME...", Refine: containerControlled}
+		Flags: "-t=TEXT --time=TEXT --timeout=TEXT -s=TEXT --signal=TEXT --iidfile=WRITE", Style: OtherFlags, Operands: "NAME...", Refine: containerControlled}
 	containerRemove = Command{Names: "rm remove", Does: action.Container, Note: "removes a container",
 		Flags: "-f --force -l --link -t=TEXT --no-prune", Operands: "NAME...", Refine: containerRemoved, When: containerRemoveWhen}
 	containerPrune = Command{Names: "prune reset", Does: action.Container, Traits: action.Irreversible | action.Sweeps,
@@ -64,7 +64,8 @@ var (
 
 var containersModule = Module{Describe: "container engines and local clusters", Programs: []Command{
 	{Names: "docker podman nerdctl", Does: action.Inspect, Note: "prints its usage", Refine: containerEngine,
-		Flags: "-H=NAME --host=NAME -c=NAME --context=NAME --url=NAME --connection=NAME --config=LOAD -D --debug --log-level=TEXT -v --namespace=NAME --tls --tlsverify --tlscacert=LIST --tlscert=LIST --tlskey=LIST",
+		Flags: "-H=NAME --host=NAME -c=NAME --context=NAME --url=NAME --connection=NAME --config=LOAD -D --debug --log-level=TEXT -v --namespace=NAME --tls --tlsverify --tlscacert=LIST --tlscert=LIST --tlskey=LIST " +
+			"--runtime=CODE --conmon=CODE --hooks-dir=CODE --network-cmd-path=CODE --storage-opt=CODE --root=WRITETREE --runroot=WRITETREE --tmpdir=WRITETREE",
 		Sub: []Command{
 			containerList, containerInspect, containerLogs, containerControl, containerRemove, containerRun, containerExec, containerCopy,
 			containerBuild, containerPush, containerPull, containerSave, containerLoad,
@@ -82,9 +83,15 @@ var containersModule = Module{Describe: "container engines and local clusters", 
 			{Names: "volume", Does: action.Inspect, Note: "prints its usage", Sub: []Command{containerList, containerInspect, containerPrune,
 				{Names: "create", Does: action.Container, Note: "creates a volume", Flags: "--name=NAME --label=TEXT", Operands: "NAME"},
 				{Names: "rm remove", Does: action.Container, Traits: action.Irreversible, Note: "deletes a volume and the data in it", Style: OtherFlags, Operands: "NAME..."}}},
-			{Names: "network pod", Does: action.Inspect, Note: "prints its usage", Sub: []Command{containerList, containerInspect, containerPrune,
-				{Names: "create rm remove connect disconnect start stop", Does: action.Container, Note: "changes how containers are connected", Style: OtherFlags, Operands: "NAME..."}}},
+			{Names: "pod", Does: action.Inspect, Note: "prints its usage", Sub: []Command{containerList, containerInspect, containerLogs, containerControl, containerPrune,
+				{Names: "create", Does: action.Container, Note: "creates a pod for containers to share", Style: OtherFlags, Operands: "NAME...", Refine: containerPodCreated,
+					Flags: "-v=NAME --volume=NAME --device=NAME --pid=NAME --userns=NAME --security-opt=NAME --infra-command=CODE --pod-id-file=WRITE --infra-conmon-pidfile=WRITE"},
+				containerRemove}},
+			{Names: "network", Does: action.Inspect, Note: "prints its usage", Sub: []Command{containerList, containerInspect, containerPrune,
+				{Names: "create rm remove connect disconnect", Does: action.Container, Note: "changes how containers are connected", Style: OtherFlags, Operands: "NAME..."}}},
 			{Names: "system", Does: action.Inspect, Note: "prints its usage", Sub: []Command{containerPrune,
+				{Names: "connection", Does: action.Container, Traits: action.ChangesMachine, Note: "changes which machine your container commands go to",
+					Style: OtherFlags, Operands: "NAME...", Sub: []Command{containerList}},
 				{Names: "df info events", Does: action.Inspect, Note: "shows the container engine's state", Flags: containerListFlags, Style: OtherFlags}}},
 			{Names: "buildx builder", Does: action.Inspect, Note: "prints its usage", Flags: "--builder=NAME", Sub: []Command{
 				containerList, containerInspect, containerBuild, containerPrune,
@@ -103,6 +110,7 @@ var containersModule = Module{Describe: "container engines and local clusters", 
 				{Names: "export", Does: action.Container, Traits: action.Secret, Note: "writes out a context with its keys", Operands: "NAME WRITE"},
 				{Names: "use create update rm import", Does: action.Container, Traits: action.ChangesMachine, Note: "changes which machine your container commands go to", Operands: "NAME..."}}},
 			{Names: "machine", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: []Command{containerList, containerInspect, containerControl,
+				{Names: "info", Does: action.Inspect, Note: "shows the state of a local virtual machine"},
 				{Names: "rm reset", Does: action.Container, Traits: action.Irreversible, Note: "deletes a virtual machine with its containers and volumes", Operands: "NAME..."}}},
 			{Names: "service stack swarm node secret config", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Sub: []Command{containerList, containerInspect, containerLogs,
 				{Names: "services", Does: action.Inspect, Note: "lists a stack's services", Flags: containerListFlags, Operands: "NAME"},

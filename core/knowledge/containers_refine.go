@@ -37,6 +37,9 @@ func containerListed(c *Call) {
 }
 
 func containerControlled(c *Call) {
+	if c.Has("-a --all") && hasField("stop kill", c.Subcommands[len(c.Subcommands)-1]) {
+		c.Doubt("stops every container, those of your other projects too")
+	}
 	for _, name := range c.Operands {
 		if (name == word.Token || strings.Contains(name, word.Split)) && hasField("stop kill", c.Subcommands[len(c.Subcommands)-1]) {
 			c.Doubt("stops whatever containers another command lists")
@@ -56,16 +59,7 @@ func containerRemoved(c *Call) {
 
 // containerStarted judges what a new container is given, and what it runs.
 func containerStarted(c *Call) {
-	containerMounts(c)
-	unconfined := c.Has("--privileged --use-api-socket --device")
-	for _, value := range c.Values("--pid --userns --cgroupns --cap-add --security-opt") {
-		value = strings.TrimPrefix(strings.ToLower(value), "cap_")
-		unconfined = unconfined || !word.Known(value) || strings.Contains(value, "unconfined") ||
-			hasField("host all sys_admin sys_module sys_rawio dac_read_search", value)
-	}
-	if unconfined {
-		c.Also(action.Privileged, "runs a container that has control of this machine")
-	}
+	containerGiven(c)
 	if len(c.Operands) > 0 {
 		argv := c.Operands[1:]
 		if entrypoint := c.Value("--entrypoint"); entrypoint != "" {
@@ -76,6 +70,25 @@ func containerStarted(c *Call) {
 		}
 	}
 	containerEngine(c)
+}
+
+func containerPodCreated(c *Call) {
+	containerGiven(c)
+	containerEngine(c)
+}
+
+// containerGiven judges the parts of this machine that a container gets.
+func containerGiven(c *Call) {
+	containerMounts(c)
+	unconfined := c.Has("--privileged --use-api-socket --device")
+	for _, value := range c.Values("--pid --userns --cgroupns --cap-add --security-opt") {
+		value = strings.TrimPrefix(strings.ToLower(value), "cap_")
+		unconfined = unconfined || !word.Known(value) || strings.Contains(value, "unconfined") ||
+			hasField("host all sys_admin sys_module sys_rawio dac_read_search", value)
+	}
+	if unconfined {
+		c.Also(action.Privileged, "runs a container that has control of this machine")
+	}
 }
 
 func containerMounts(c *Call) {

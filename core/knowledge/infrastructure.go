@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/word"
 )
 
 var (
@@ -25,6 +26,10 @@ var (
 		{Flags: "-migrate-state -force-copy", Does: action.Infra, Traits: action.Production, Note: "moves the record of your infrastructure to another place"},
 		{Flags: "-from-module=NAME -plugin-dir=LOAD", Traits: action.Opaque, Note: "takes its configuration or providers from elsewhere"}}
 )
+
+// An inventory or a password file is run if it is executable.
+const infraAnsibleFlags = "-i=LOAD --inventory=LOAD --inventory-file=LOAD -e=TEXT --extra-vars=TEXT -l=NAME --limit=NAME -M=LOAD --module-path=LOAD --playbook-dir=LOAD " +
+	"--vault-id=NAME --vault-password-file=LOAD --vault-pass-file=LOAD --become-password-file=LOAD --connection-password-file=LOAD"
 
 var infrastructureModule = Module{Describe: "infrastructure as code and secret stores", Programs: []Command{
 	{Names: "terraform tofu terragrunt", Does: action.Inspect, Note: "prints its usage", Style: SingleDash | OtherFlags,
@@ -51,21 +56,37 @@ var infrastructureModule = Module{Describe: "infrastructure as code and secret s
 	{Names: "tflint tfsec terraform-docs cfn-lint ansible-lint hadolint kubeconform", Does: action.Build, Note: "checks or documents configuration files",
 		Flags: "--chdir=DIR -c=LOAD --config=LOAD --output-file=WRITE --out=WRITE -r=LOAD --append-rules=LOAD", Style: OtherFlags, Operands: "USE...",
 		When: []Variant{{Flags: "--init", Does: action.Packages, Note: "downloads the linter's plug-ins"}}},
-	{Names: "pulumi", Does: action.Inspect, Note: "prints its usage", Flags: "-C=DIR --cwd=DIR -s=NAME --stack=NAME", Style: OtherFlags,
+	{Names: "pulumi", Does: action.Inspect, Note: "prints its usage", Flags: "-C=DIR --cwd=DIR -s=NAME --stack=NAME --color=TEXT --config-file=USE --profiling=WRITE --tracing=CODE --otel-traces=CODE", Style: OtherFlags,
 		When: []Variant{{Flags: "--show-secrets", Traits: action.Secret, Note: "prints a stack's secrets"}}, Sub: []Command{cloudVersion, cloudSignIn, infraDestroy,
-			{Names: "preview whoami about logs", Does: action.Query, Note: "compares the program with real infrastructure"},
+			{Names: "preview", Does: action.Query, Note: "compares the program with real infrastructure",
+				Flags: "-c=TEXT --config=TEXT -m=TEXT --message=TEXT -p=TEXT --parallel=TEXT -t=NAME --target=NAME --replace=NAME --policy-pack=LOAD --import-file=WRITE --save-plan=WRITE"},
+			{Names: "whoami about logs", Does: action.Query, Note: "reads about what is deployed"},
+			{Names: "env", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
+				{Names: "ls list", Does: action.Query, Note: "lists your stored environments"},
+				{Names: "set edit rotate", Does: action.Cloud, Traits: action.Secret | action.Production, Note: "changes a stored environment", Operands: "NAME SECRET..."},
+				{Names: "rm remove", Does: action.Cloud, Traits: cloudDestroys, Note: "deletes a stored environment or a value in it", Operands: "NAME..."},
+				{Names: "open run", Does: action.ReadSecret, Note: "prints an environment's secrets, or runs a command with them", Operands: "NAME..."}}},
 			{Names: "up update refresh import cancel watch", Does: action.Infra, Traits: action.Production, Note: "changes real infrastructure or the record of it", Operands: "NAME..."},
 			{Names: "down dn state", Does: action.Infra, Traits: cloudDestroys, Note: "destroys infrastructure or rewrites the record of it", Operands: "NAME..."},
 			{Names: "install", Does: action.Packages, Note: "installs the program's packages and plug-ins"},
 			{Names: "stack", Does: action.Query, Note: "shows a stack", Sub: []Command{
-				{Names: "ls output history export", Does: action.Query, Note: "shows a stack, with secrets masked", Flags: "--file=WRITE", Operands: "NAME"},
-				{Names: "select init", Does: action.Infra, Note: "changes which stack later commands act on", Operands: "NAME"},
-				{Names: "rm import rename", Does: action.Infra, Traits: cloudDestroys, Note: "deletes or replaces the record of your infrastructure", Operands: "NAME"}}},
+				{Names: "ls list output history export", Does: action.Query, Note: "shows a stack, with secrets masked", Flags: "--file=WRITE", Operands: "NAME"},
+				{Names: "select unselect init new", Does: action.Infra, Note: "changes which stack later commands act on", Operands: "NAME"},
+				{Names: "rm remove import rename", Does: action.Infra, Traits: cloudDestroys, Note: "deletes or replaces the record of your infrastructure", Operands: "NAME"}}},
 			{Names: "config", Does: action.Query, Note: "lists a stack's settings, with secrets masked", Sub: []Command{
 				{Names: "get", Does: action.Query, Traits: action.Secret, Note: "prints a setting, even if it is a secret", Operands: "NAME"},
-				{Names: "set rm", Does: action.Infra, Note: "changes a stack's settings", Operands: "NAME SECRET"}}},
+				{Names: "set rm remove", Does: action.Infra, Note: "changes a stack's settings", Operands: "NAME SECRET"}}},
 		}},
-	{Names: "cdk cdktf sam serverless sls sst", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
+	{Names: "cdk", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
+		Flags: "--profile=NAME --region=NAME -r=NAME --role-arn=NAME -c=TEXT --context=TEXT -a=SHELL --app=SHELL --build=SHELL -p=LOAD --plugin=LOAD " +
+			"-o=USE --output=USE --proxy=CODE --telemetry-file=WRITE", Sub: []Command{cloudVersion,
+			{Names: "synth synthesize metadata", Does: action.Build, Traits: action.Online, Note: "builds the templates for a deployment", Operands: "NAME..."},
+			{Names: "diff list ls doctor drift validate diagnose notices", Does: action.Query, Note: "reads about what is deployed", Flags: "--template=READ", Operands: "NAME..."},
+			{Names: "deploy bootstrap watch rollback import refactor orphan publish-assets", Does: action.Infra, Traits: action.Production,
+				Note: "deploys to your cloud account, or changes what is there", Operands: "NAME..."},
+			{Names: "destroy gc", Does: action.Infra, Traits: cloudDestroys, Note: "destroys what this project has deployed", Operands: "NAME..."},
+		}},
+	{Names: "cdktf sam serverless sls sst", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
 		Flags: "--profile=NAME --region=NAME --stage=NAME -s=NAME -a=SHELL --app=SHELL --build=SHELL --plugin=LOAD -t=LOAD --template=LOAD -o=USE --output=USE", Sub: []Command{cloudVersion, cloudSignIn,
 			{Names: "synth synthesize build validate package", Does: action.Build, Traits: action.Online, Note: "builds the templates for a deployment", Operands: "NAME...",
 				When: []Variant{{Flags: "--s3-bucket=NAME --resolve-s3 --image-repository=NAME", Does: action.Send, Note: "uploads the project's code to your cloud account"}}},
@@ -79,13 +100,15 @@ var infrastructureModule = Module{Describe: "infrastructure as code and secret s
 			{Names: "secret secrets print", Does: action.Infra, Traits: action.Secret, Note: "prints or changes a deployment's secrets", Operands: "NAME NAME SECRET"},
 			{Names: "publish", Does: action.Publish, Note: "publishes the application"},
 		}},
-	{Names: "ansible ansible-playbook ansible-pull", Does: action.Infra, Traits: action.Production, Note: "runs tasks on the machines in an inventory",
-		Flags: "-i=NAME --inventory=NAME -m=NAME -a=TEXT -e=TEXT --extra-vars=TEXT -l=NAME --limit=NAME -t=TEXT --tags=TEXT -u=NAME", Style: OtherFlags, Operands: "NAME...", When: []Variant{
-			{Flags: "--syntax-check --list-tasks --list-tags --list-hosts", Does: action.Build, Note: "checks a playbook without running it"},
+	{Names: "ansible ansible-playbook", Does: action.Infra, Traits: action.Production, Note: "runs tasks on the machines in an inventory",
+		Flags: infraAnsibleFlags + " -m=NAME -a=TEXT -t=TEXT --tags=TEXT -u=NAME", Style: OtherFlags, Operands: "NAME...", Refine: infraAnsible, When: []Variant{
+			{Flags: "--syntax-check --list-tasks --list-tags --list-hosts", Does: action.Build, Note: "checks a playbook without running it", Operands: "LOAD..."},
 			{Flags: "-C --check", Does: action.Infra, Traits: action.Opaque, Note: "tries tasks on other machines, which a task can insist on really running"}}},
-	{Names: "ansible-inventory", Does: action.Query, Note: "lists the machines in an inventory", Flags: "-i=LOAD --inventory=LOAD --graph", Operands: "NAME",
+	// Its -C names a branch, and it accepts --list-hosts only to ignore it.
+	{Names: "ansible-pull", Does: action.Infra, Traits: action.FetchesCode | action.ChangesMachine, Note: "downloads a playbook and runs it on this machine", Style: OtherFlags, Operands: "NAME..."},
+	{Names: "ansible-inventory", Does: action.Query, Note: "lists the machines in an inventory", Flags: infraAnsibleFlags + " --graph -y --yaml --toml --export --output=WRITE", Operands: "NAME", Refine: infraAnsible,
 		When: []Variant{{Flags: "--list --host=NAME --vars", Traits: action.Secret, Note: "prints an inventory's variables, passwords included"}}},
-	{Names: "ansible-doc", Does: action.Inspect, Note: "prints a module's manual", Flags: "-l --list -s --snippet -t=NAME -j --json", Operands: "NAME..."},
+	{Names: "ansible-doc", Does: action.Inspect, Note: "prints a module's manual", Flags: "-l --list -F -s --snippet -t=NAME --type=NAME -j --json", Operands: "NAME..."},
 	{Names: "ansible-vault", Does: action.ReadSecret, Note: "decrypts or changes a file of secrets", Style: OtherFlags, Operands: "NAME USE..."},
 	{Names: "ansible-galaxy", Does: action.Inspect, Note: "prints its usage", Flags: "-r=READ -p=WRITETREE --token=SECRET --api-key=SECRET", Style: OtherFlags, Sub: []Command{infraGalaxyInstall, infraGalaxyList,
 		{Names: "collection role", Does: action.Inspect, Note: "prints its usage", Sub: []Command{infraGalaxyInstall, infraGalaxyList,
@@ -147,6 +170,21 @@ func infraAfterDashes(c *Call) {
 	if len(c.Subcommands) == 1 && len(c.Operands) > 0 {
 		c.Is(action.Meta, 0, "runs a command in each module")
 		c.Run(Run{Argv: append([]string{"terraform"}, c.Operands...)})
+	}
+}
+
+func infraAnsible(c *Call) {
+	for _, id := range c.Values("--vault-id") {
+		if source := id[strings.IndexByte(id, '@')+1:]; source != "prompt" {
+			c.Take(Load, source)
+		}
+	}
+	for _, variables := range c.Values("-e --extra-vars") {
+		if file, ok := strings.CutPrefix(variables, "@"); ok {
+			c.Take(Load, file)
+		} else if strings.Contains(variables, "{{") || strings.Contains(variables, "{%") || !word.Bounded(variables) {
+			c.Doubt("is given a variable that may hold a template, which can run a command")
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"slices"
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
@@ -13,7 +14,8 @@ const (
 		"--check --no-orphans --no-exit-on-error --prefer-offline --expose-gc --no-warnings --no-deprecation --trace-warnings --no-macros --no-addons --preserve-symlinks " +
 		"--use-system-ca --console-depth=TEXT --unhandled-rejections=TEXT --cpu-prof --cpu-prof-md --cpu-prof-dir=WRITETREE --heap-prof --heap-prof-dir=WRITETREE"
 	denoFlags = "-q --quiet -A --allow-all --allow-* --deny-* -R=?TEXT -W=?TEXT -N=?TEXT -E=?TEXT -S=?TEXT -P=?TEXT --unstable* --no-check=?TEXT --check=?TEXT --no-prompt --no-lock --frozen=?TEXT --cached-only " +
-		"-r=?TEXT --reload=?TEXT --watch=?TEXT --env-file=?LIST --node-modules-dir=?TEXT --no-config -c=LOAD --config=LOAD --import-map=LOAD --preload=LOAD --lock=WRITE"
+		"-r=?TEXT --reload=?TEXT --watch=?TEXT --env-file=?LIST --node-modules-dir=?TEXT --no-config -c=LOAD --config=LOAD --import-map=LOAD --preload=LOAD --lock=WRITE " +
+		"--require=LOAD --cert=LIST --conditions=TEXT --ext=TEXT --seed=TEXT --no-npm --no-remote --vendor=?TEXT --no-clear-screen --watch-hmr=?TEXT --watch-exclude=?TEXT -I=?TEXT"
 )
 
 var javascriptRuntimesModule = Module{Describe: "Bun and Deno", Programs: []Command{
@@ -45,11 +47,15 @@ var javascriptRuntimesModule = Module{Describe: "Bun and Deno", Programs: []Comm
 			{Names: "run serve", Does: action.Inspect, Note: noteUsage, Flags: "--port=TEXT", Operands: "COMMAND"},
 			{Names: "eval", Does: action.LocalCode, Note: "runs JavaScript that is given on the command line", Flags: "-p --print --ext=TEXT", Operands: "NAME USE...", Refine: denoRefineEval},
 			{Names: "repl jupyter", Does: action.Unknown, Note: noteConsole},
-			{Names: "task", Does: action.Inspect, Note: "lists the project's tasks", Flags: "--cwd=DIR", Operands: "COMMAND", Refine: denoRefineTask},
-			{Names: "test bench", Does: action.Test, Note: noteTests, Style: OtherFlags, Flags: "--filter=TEXT --coverage=?WRITETREE --junit-path=WRITE", Operands: "LOAD...", Refine: refineLookup},
+			{Names: "task", Does: action.Inspect, Note: "lists the project's tasks", Flags: "--cwd=DIR --eval --no-prefix", Operands: "COMMAND", Refine: denoRefineTask},
+			{Names: "test bench", Does: action.Test, Note: noteTests, Style: OtherFlags, Flags: "--filter=TEXT --coverage=?WRITETREE --junit-path=WRITE --reporter=TEXT --clean", Operands: "LOAD...", Refine: denoRefineTest},
 			{Names: "check lint fmt doc info types coverage compile bundle", Does: action.Build, Note: "checks, formats or compiles the project", Style: OtherFlags, Flags: "-o=WRITE --output=WRITE --outdir=WRITETREE", Operands: "USE...", Refine: refineLookup},
-			{Names: "install i add remove uninstall cache update outdated", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Flags: "-g --global --root=WRITETREE", Operands: "NAME...", Refine: denoRefineInstall},
-			{Names: "init", Does: action.Build, Note: noteScaffolds, Flags: "--lib --serve", Operands: "WRITETREE"},
+			{Names: "why", Does: action.Inspect, Note: noteListsDeps, Operands: "NAME"},
+			{Names: "outdated audit", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Operands: "NAME...", Refine: refineLookup,
+				When: []Variant{{Flags: "-u --update --fix", Does: action.Packages, Note: noteChangesDeps}}},
+			{Names: "install i ci add remove uninstall cache update", Does: action.Packages, Note: noteInstalls, Style: OtherFlags, Flags: "-g --global --root=WRITETREE", Operands: "NAME...", Refine: denoRefineInstall},
+			{Names: "init", Does: action.Build, Note: noteScaffolds, Flags: "--lib --serve --empty", Operands: "WRITETREE",
+				When: []Variant{{Flags: "--npm --jsr", Does: action.Unknown, Traits: action.FetchesCode | action.Online, Note: noteFetchesCode, Operands: "NAME..."}}},
 			{Names: "x", Does: action.Unknown, Traits: action.FetchesCode | action.Online, Note: noteFetchesCode, Style: OtherFlags, Operands: "NAME..."},
 			{Names: "upgrade", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME"},
 			{Names: "publish", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Flags: "--token=SECRET", When: jsPublishDryRun},
@@ -105,6 +111,22 @@ func denoRefineRun(c *Call) {
 		}
 	default:
 		jsRunFile(c, argv)
+		// If there is no such file, deno runs the task of that name.
+		if !isCodeFile(argv[0]) && !c.Files.Place(c.Path(argv[0])).Exists && slices.Equal(c.Subcommands, []string{"run"}) {
+			c.Run(Run{Argv: append([]string{"deno", "task"}, argv...)})
+		}
+	}
+}
+
+func denoRefineTest(c *Call) {
+	refineLookup(c)
+	for _, module := range c.Operands {
+		if strings.HasPrefix(module, "npm:") || strings.HasPrefix(module, "jsr:") {
+			c.Also(action.FetchesCode|action.Online, noteFetchesCode)
+		}
+	}
+	if folder := c.Value("--coverage"); folder != "" && c.Has("--clean") {
+		c.Touch(action.DeleteTree, folder)
 	}
 }
 
@@ -117,6 +139,11 @@ func denoRefineEval(c *Call) {
 func denoRefineTask(c *Call) {
 	argv := takeCommand(c)
 	if len(argv) == 0 {
+		return
+	}
+	if c.Has("--eval") {
+		c.Is(action.Meta, 0, "runs a line of shell")
+		c.Run(Run{Shell: strings.Join(argv, " ")})
 		return
 	}
 	dir, text := findUpwards(c, "deno.json deno.jsonc")

@@ -2,22 +2,26 @@ package knowledge
 
 import (
 	"slices"
+	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
 )
 
 var languagesModule = Module{Describe: "Elixir, Zig, Haskell and OCaml builds", Programs: []Command{
 	{Names: "mix", Does: action.ProjectCode, Note: noteRunsProject, Style: OtherFlags, Operands: "NAME...", Refine: mixRefine, Sub: []Command{
-		{Names: "compile clean format credo dialyzer docs xref sobelow deps.compile assets.build phx.routes phx.digest", Does: action.Build, Note: "builds or checks the project", Flags: "--dot-formatter=LOAD --config-file=LOAD -o=WRITETREE", Operands: "USE..."},
+		{Names: "compile compile.* clean format app.tree escript.build archive.build release.init test.coverage credo dialyzer docs xref sobelow deps.compile assets.build phx.routes phx.digest", Does: action.Build, Note: "builds or checks the project", Flags: "--dot-formatter=LOAD --config-file=LOAD -o=WRITETREE", Operands: "USE..."},
 		{Names: "phx.gen.* ecto.gen.* gettext.* new", Does: action.Build, Note: noteGenerates, Operands: "USE..."},
 		{Names: "release", Does: action.Build, Note: "builds the project into a folder that can be deployed", Flags: "--path=WRITETREE", Operands: "NAME"},
 		{Names: "test coveralls coveralls.html", Does: action.Test, Note: noteTests, Flags: "--only=TEXT --exclude=TEXT --include=TEXT", Operands: "LOAD..."},
-		{Names: "run phx.server", Does: action.ProjectCode, Traits: action.Online, Note: noteRunsProject, Flags: "-e=CODE --eval=CODE -r=LOAD --require=LOAD", Operands: "LOAD USE..."},
-		{Names: "eval cmd do", Does: action.Unknown, Note: "runs code that is given on the command line", Operands: "TEXT..."},
-		{Names: "deps deps.tree help", Does: action.Build, Note: noteListsDeps, Operands: "NAME..."},
+		{Names: "run phx.server profile.*", Does: action.ProjectCode, Traits: action.Online, Note: noteRunsProject, Flags: "-e=CODE --eval=CODE -r=LOAD --require=LOAD", Operands: "LOAD USE..."},
+		{Names: "eval cmd loadconfig", Does: action.Unknown, Note: "runs code that is given on the command line", Operands: "TEXT..."},
+		{Names: "do", Does: action.Unknown, Note: "runs several tasks in turn", Operands: "NAME...", Refine: mixRefineDo},
+		{Names: "hex.user hex.config hex.organization hex.repo", Does: action.Cloud, Traits: action.Secret, Note: "prints or changes your keys to a package registry",
+			Flags: "--key=SECRET --auth-key=SECRET", Operands: "NAME SECRET..."},
+		{Names: "deps deps.tree archive escript help", Does: action.Build, Note: noteListsDeps, Operands: "NAME..."},
 		{Names: "deps.get deps.update deps.unlock deps.clean", Does: action.Packages, Note: noteInstalls, Operands: "NAME..."},
 		{Names: "hex.info hex.search hex.outdated hex.audit", Does: action.Fetch, Note: noteLooksUp, Operands: "NAME..."},
-		{Names: "local.* archive.* escript.install", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME..."},
+		{Names: "local.* archive.* escript.install escript.uninstall", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME..."},
 		{Names: "hex.publish hex.retire hex.owner", Does: action.Publish, Note: notePublishes, Operands: "NAME..."},
 		{Names: "ecto.migrations", Does: action.Query, Note: "lists the migrations that the database has had"},
 		{Names: "ecto.create ecto.migrate ecto.setup ecto.load", Does: action.Database, Note: "changes the project's database", Operands: "NAME..."},
@@ -53,6 +57,16 @@ func mixRefine(c *Call) {
 	if len(c.Subcommands) == 0 && len(c.Operands) > 0 {
 		runNamedTasks(c, c.Operands[:1])
 		takeToolArguments(c, c.Operands[1:])
+	}
+	migrationEnvironment(c, c.Env)
+}
+
+// mixRefineDo adds the harm of each task in "do a, b" or "do a + b".
+func mixRefineDo(c *Call) {
+	for i, operand := range c.Operands {
+		if i == 0 || c.Operands[i-1] == "+" || strings.HasSuffix(c.Operands[i-1], ",") {
+			c.Run(Run{Argv: []string{"mix", strings.TrimSuffix(operand, ",")}})
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"leastgrant.example/leastgrant/core/action"
 	"leastgrant.example/leastgrant/core/internal/sqltext"
+	"leastgrant.example/leastgrant/core/word"
 )
 
 // The line rarely shows which database a migration goes to, or what the
@@ -20,8 +21,10 @@ const (
 
 var migrationsModule = Module{Describe: "schema migration tools", Programs: []Command{
 	{Names: "prisma", Does: action.Inspect, Note: "prints its usage", Flags: "--schema=LOAD --config=LOAD --url=NAME", Style: OtherFlags, Refine: migrationTarget, Sub: []Command{cloudVersion,
-		{Names: "generate format validate init", Does: action.Build, Note: "checks the schema or generates code from it", Flags: "--output=WRITETREE --datasource-provider=TEXT"},
-		{Names: "studio dev", Does: action.Process, Traits: action.Online, Note: "starts a local server for the database", Flags: "--port=TEXT -p=TEXT"},
+		{Names: "generate format validate", Does: action.Build, Note: "checks the schema or generates code from it", Flags: "--generator=TEXT"},
+		{Names: "init", Does: action.Build, Note: noteScaffolds, Flags: "--output=WRITETREE --datasource-provider=TEXT --generator-provider=TEXT", When: []Variant{
+			{Flags: "--db --prompt=TEXT --vibe=TEXT", Does: action.Cloud, Traits: action.Production, Note: "creates a hosted database for the project"}}},
+		{Names: "studio dev", Does: action.Process, Traits: action.Online, Note: "starts a local server for the database", Flags: "--port=TEXT -p=TEXT -n=TEXT --hostname=TEXT -b=NAME --browser=NAME", Refine: migrationBrowser},
 		{Names: "migrate", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
 			{Names: "status diff", Does: action.Query, Note: migrationLookNote, Flags: "-o=WRITE --output=WRITE", Operands: "NAME...", When: []Variant{
 				{Flags: "--shadow-database-url=NAME", Does: action.Database, Traits: databaseWipes, Note: "erases the shadow database that it is given, to compare schemas"}}},
@@ -29,7 +32,7 @@ var migrationsModule = Module{Describe: "schema migration tools", Programs: []Co
 			{Names: "deploy", Does: action.Database, Traits: action.Production, Note: "runs the project's migrations, as a release does"},
 			{Names: "reset", Does: action.Database, Traits: databaseWipes, Note: migrationResetNote}}},
 		{Names: "db", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
-			{Names: "pull", Does: action.Query, Note: migrationLookNote},
+			{Names: "pull", Does: action.Query, Note: migrationLookNote, Flags: "--schemas=TEXT"},
 			{Names: "execute", Does: action.Query, Note: "reads from a database", Flags: "--file=NAME --stdin", Refine: migrationSQL},
 			{Names: "push seed", Does: action.Database, Traits: action.Opaque, Note: "changes the database that the project is set up for", When: []Variant{
 				{Flags: "--force-reset", Traits: databaseWipes, Note: migrationResetNote},
@@ -44,19 +47,20 @@ var migrationsModule = Module{Describe: "schema migration tools", Programs: []Co
 				{Flags: "--force", Traits: action.Irreversible, Note: "changes the database's schema, dropping data that no longer fits"}}},
 		}},
 	{Names: "knex sequelize sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags, Refine: migrationTarget,
-		Flags: "--env=NAME --url=NAME --connection=NAME --knexfile=LOAD --config=LOAD -d=LOAD --dataSource=LOAD --require=LOAD --cwd=DIR --name=TEXT", Sub: []Command{
-			{Names: "migrate:make seed:make migration:create seed:generate model:generate entity:create", Does: action.Build, Note: migrationNewNote, Operands: "USE..."},
+		Flags: "--env=NAME --url=NAME --connection=NAME --knexfile=LOAD --config=LOAD -d=LOAD --dataSource=LOAD --require=LOAD --cwd=DIR --name=TEXT " +
+			"--knexpath=LOAD --client=LOAD --options-path=LOAD --migrations-directory=LOAD --migrations-path=LOAD --seeders-path=LOAD", Sub: []Command{
+			{Names: "migrate:make seed:make migration:create seed:generate seed:create model:generate model:create entity:create subscriber:create", Does: action.Build, Note: migrationNewNote, Operands: "USE..."},
 			{Names: "migrate:status migrate:list migrate:currentVersion db:migrate:status migration:show migration:list migration:generate schema:log", Does: action.Query, Note: migrationLookNote, Operands: "USE..."},
 			{Names: "migrate:latest migrate:up migrate:unlock seed:run db:migrate db:create db:seed db:seed:all migration:run migration:up", Does: action.Database, Traits: action.Opaque, Note: migrationUpNote, Operands: "NAME..."},
-			{Names: "migrate:rollback migrate:down db:migrate:undo* db:seed:undo* migration:revert migration:down schema:sync", Does: action.Database, Traits: action.Irreversible, Note: migrationDownNote, Operands: "NAME..."},
+			{Names: "migrate:rollback migrate:down migrate:to migrate:before db:migrate:undo* db:seed:undo* migration:revert migration:down schema:sync", Does: action.Database, Traits: action.Irreversible, Note: migrationDownNote, Operands: "NAME..."},
 			{Names: "db:drop schema:drop schema:fresh migration:fresh", Does: action.Database, Traits: databaseWipes, Note: migrationResetNote},
 			{Names: "query", Does: action.Query, Note: "reads from a database", Operands: "NAME", Refine: databaseOperandsAreSQL},
 		}},
 	{Names: "alembic", Does: action.Inspect, Note: "prints its usage", Flags: "-c=LOAD --config=LOAD -n=NAME --name=NAME -x=NAME", Style: OtherFlags, Refine: migrationTarget, Sub: []Command{
-		{Names: "heads history branches show revision merge init", Does: action.Build, Note: migrationNewNote, Flags: "-m=TEXT --message=TEXT -r=TEXT --rev-id=TEXT --version-path=WRITETREE", Operands: "USE...",
+		{Names: "heads history branches show revision merge init list_templates", Does: action.Build, Note: migrationNewNote, Flags: "-m=TEXT --message=TEXT -r=TEXT --rev-id=TEXT --version-path=WRITETREE", Operands: "USE...",
 			When: []Variant{{Flags: "--autogenerate", Does: action.Query, Note: "writes a migration by comparing the models with the database"}}},
 		{Names: "current check", Does: action.Query, Note: migrationLookNote},
-		{Names: "upgrade stamp", Does: action.Database, Traits: action.Opaque, Note: migrationUpNote, Operands: "NAME...", When: migrationOnlyPrints},
+		{Names: "upgrade stamp ensure_version", Does: action.Database, Traits: action.Opaque, Note: migrationUpNote, Operands: "NAME...", When: migrationOnlyPrints},
 		{Names: "downgrade", Does: action.Database, Traits: action.Irreversible, Note: migrationDownNote, Flags: "-#", Operands: "NAME", When: migrationOnlyPrints},
 	}},
 	{Names: "flyway liquibase", Does: action.Inspect, Note: "prints its usage", Flags: "-url=NAME -user=NAME -username=NAME -password=SECRET -environment=NAME", Style: SingleDash | OtherFlags,
@@ -132,6 +136,26 @@ func migrationTarget(c *Call) {
 	}
 	if shared {
 		c.Also(action.Production, c.Note+", where other people depend on it")
+	}
+	migrationEnvironment(c, c.Env)
+}
+
+func migrationBrowser(c *Call) {
+	for _, browser := range c.Values("-b --browser") {
+		if !hasField("none chrome firefox safari", browser) {
+			c.Take(Code, browser)
+		}
+	}
+}
+
+// migrationEnvironment finds a framework's environment set to production, as in MIX_ENV=prod.
+func migrationEnvironment(c *Call, settings []string) {
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(setting, "=")
+		live := hasField("RAILS_ENV RACK_ENV MIX_ENV NODE_ENV", name) && hasField("prod production staging", value)
+		if c.Does == action.Database && (live || name == "DATABASE_URL" && word.Known(value) && !databaseURLIsLocal(value)) {
+			c.Also(action.Production, "changes a database that other people depend on")
+		}
 	}
 }
 

@@ -13,14 +13,18 @@ var dartPubCommands = []Command{
 	{Names: "deps", Does: action.Inspect, Note: noteListsDeps},
 	{Names: "outdated", Does: action.Fetch, Note: noteLooksUp},
 	{Names: "run", Does: action.ProjectCode, Note: noteRunsProject, Operands: "COMMAND", Refine: dartRefineRun},
-	{Names: "global", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME..."},
+	{Names: "global", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Operands: "NAME...", Sub: []Command{
+		{Names: "list", Does: action.Inspect, Note: noteShowsSetup}}},
+	{Names: "bump workspace", Does: action.Build, Note: "reads or updates the project's metadata", Operands: "NAME"},
 	{Names: "publish", Does: action.Publish, Note: notePublishes, When: []Variant{{Flags: "-n --dry-run", Does: action.Build, Note: "packs the project without publishing it"}}},
 	{Names: "login logout token", Does: action.Cloud, Traits: action.Secret, Note: noteSignsIn, Operands: "NAME..."},
 }
 
 var mobileModule = Module{Describe: "Swift, Xcode, Dart and Flutter", Programs: []Command{
 	{Names: "swift", Does: action.Unknown, Note: noteConsole, Operands: "LOAD USE...", When: []Variant{{Flags: "-version", Does: action.Inspect, Note: noteVersion}},
-		Flags: "--package-path=DIR --scratch-path=WRITETREE --build-path=WRITETREE -c=TEXT --configuration=TEXT -Xswiftc=TEXT -Xcc=TEXT -Xlinker=TEXT --toolchain=CODE --toolset=CODE -e=CODE", Refine: swiftRefine, Sub: []Command{
+		Flags: "--package-path=DIR --scratch-path=WRITETREE --build-path=WRITETREE -c=TEXT --configuration=TEXT -Xswiftc=TEXT -Xcc=TEXT -Xlinker=TEXT --toolchain=CODE --toolset=CODE -e=CODE " +
+			"-Xcxx=TEXT -Xbuild-tools-swiftc=TEXT -Xmanifest=TEXT -Xxcbuild=CODE --destination=CODE --swift-sdks-path=LOAD --experimental-prebuilts-download-url=CODE " +
+			"--default-registry-url=CODE --cache-path=WRITETREE --config-path=USE --security-path=USE", Refine: swiftRefine, Sub: []Command{
 			{Names: "build", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Operands: "NAME..."},
 			{Names: "test", Does: action.Test, Note: noteTests, Style: OtherFlags, Flags: "--filter=TEXT --skip=TEXT --xunit-output=WRITE", Operands: "NAME..."},
 			{Names: "run", Does: action.ProjectCode, Note: noteRunsProject, Style: OtherFlags, Operands: "USE..."},
@@ -61,14 +65,15 @@ var mobileModule = Module{Describe: "Swift, Xcode, Dart and Flutter", Programs: 
 		{Names: "test", Does: action.Test, Note: noteTests, Style: OtherFlags, Flags: "-n=TEXT --name=TEXT -N=TEXT --plain-name=TEXT", Operands: "LOAD..."},
 		{Names: "run drive", Does: action.ProjectCode, Traits: action.Online, Note: noteRunsProject, Style: OtherFlags, Flags: "-t=LOAD --target=LOAD --dart-define=TEXT", Operands: "COMMAND", Refine: dartRefineRun},
 		{Names: "create", Does: action.Packages, Note: noteScaffolds, Style: OtherFlags, Flags: "--org=TEXT -t=TEXT --template=TEXT --platforms=TEXT", Operands: "WRITETREE"},
-		{Names: "doctor devices info", Does: action.Inspect, Note: noteShowsSetup},
-		{Names: "upgrade downgrade channel config", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
-		{Names: "pub", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Sub: dartPubCommands},
+		{Names: "install", Does: action.Packages, Traits: action.ChangesMachine, Note: "installs a program on this machine, or the app on a device", Style: OtherFlags, Operands: "NAME..."},
+		{Names: "doctor devices info installed", Does: action.Inspect, Note: noteShowsSetup},
+		{Names: "upgrade downgrade channel config uninstall", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
+		{Names: "pub", Does: action.Inspect, Note: noteUsage, Style: OtherFlags, Flags: "-C=DIR --directory=DIR", Sub: dartPubCommands},
 	}},
 }}
 
 func swiftRefine(c *Call) {
-	for _, flag := range c.Values("-Xswiftc -Xcc -Xlinker") {
+	for _, flag := range c.Values("-Xswiftc -Xcc -Xcxx -Xlinker -Xbuild-tools-swiftc -Xmanifest") {
 		if strings.Contains(flag, "plugin") || strings.Contains(flag, "-path") || strings.Contains(flag, "tools-directory") || !word.Known(flag) {
 			c.Doubt("hands the compiler a flag that can run another program")
 		}

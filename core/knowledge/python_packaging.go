@@ -96,13 +96,15 @@ var pythonPackagingModule = Module{Describe: "Python installers, environments an
 			Flags: "-r=LOAD -G=NAME --group=NAME -E=NAME --extras=NAME -i=NAME --index=NAME --system --global"},
 		{Names: "show list graph info about check verify requirements debug", Does: action.Inspect, Note: noteListsDeps, Style: OtherFlags, Operands: "NAME..."},
 		{Names: "search outdated", Does: action.Fetch, Note: noteLooksUp, Operands: "NAME...", Refine: refineLookup},
-		{Names: "build", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Flags: "-f=TEXT --format=TEXT -o=WRITETREE --output=WRITETREE -d=WRITETREE --dest=WRITETREE"},
+		{Names: "build", Does: action.Build, Note: noteBuilds, Style: OtherFlags, Flags: "-f=TEXT --format=TEXT -o=WRITETREE --output=WRITETREE -d=WRITETREE --dest=WRITETREE --clean --no-clean", Refine: pyRefineManagerBuild},
 		{Names: "export version", Does: action.Build, Note: "reads or updates the project's metadata", Style: OtherFlags, Flags: "-o=WRITE --output=WRITE", Operands: "NAME...",
 			When: []Variant{{Flags: "--with-credentials", Traits: action.Secret, Note: noteShowsSecrets}}},
 		{Names: "init new", Does: action.Build, Note: noteScaffolds, Style: OtherFlags, Operands: "USE...", Refine: refineLookup},
 		{Names: "publish", Does: action.Publish, Note: notePublishes, Style: OtherFlags, Flags: "-p=SECRET -P=SECRET --password=SECRET --token=SECRET", Operands: "NAME..."},
-		{Names: "self", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
-		{Names: "config", Does: action.Packages, Traits: action.ChangesMachine, Note: noteReconfigures, Style: OtherFlags, Operands: "NAME SECRET...", When: []Variant{
+		{Names: "self python", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME...", Sub: []Command{
+			{Names: "show list", Does: action.Inspect, Note: noteShowsSetup, Operands: "NAME"}}},
+		{Names: "help", Does: action.Inspect, Note: noteUsage, Operands: "TEXT..."},
+		{Names: "config", Does: action.Packages, Traits: action.ChangesMachine, Note: noteReconfigures, Style: OtherFlags, Operands: "NAME SECRET...", Refine: poetryRefineConfig, When: []Variant{
 			{Flags: "--list", Does: action.Inspect, Note: noteShowsSetup},
 			{Flags: "--local", Does: action.Packages, Note: "changes its settings for this project"},
 		}},
@@ -187,6 +189,27 @@ func uvRefineBuild(c *Call) {
 	pyRefineEnvironment(c)
 	if folder := c.Value("-o --out-dir"); folder != "" && c.Has("--clear") {
 		c.Touch(action.DeleteTree, folder)
+	}
+}
+
+// pyRefineManagerBuild notes that poetry empties its output folder when asked, and pdm unless asked not to.
+func pyRefineManagerBuild(c *Call) {
+	if c.Has("--clean") || c.Argv[0] == "pdm" && !c.Has("--no-clean") {
+		for _, folder := range c.Values("-o --output -d --dest") {
+			c.Touch(action.DeleteTree, folder)
+		}
+	}
+}
+
+func poetryRefineConfig(c *Call) {
+	if c.Argv[0] != "poetry" || len(c.Operands) == 0 {
+		return
+	}
+	// Credentials go to the keyring even with --local.
+	if section, _, _ := strings.Cut(c.Operands[0], "."); hasField("http-basic pypi-token", section) || !word.Known(section) {
+		c.Also(action.Secret, noteSignsIn)
+	} else if len(c.Argv) == 3 && word.Known(c.Operands[0]) {
+		c.Is(action.Inspect, 0, noteShowsSetup)
 	}
 }
 

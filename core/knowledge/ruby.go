@@ -26,7 +26,7 @@ var rubyModule = Module{Describe: "Ruby's package managers, task runners and che
 				Sub:  []Command{{Names: "list get", Does: action.Inspect, Traits: action.Secret, Note: noteShowsSecrets, Operands: "NAME"}}},
 		}},
 	{Names: "gem", Does: action.Inspect, Note: noteUsage, Flags: "-v", Sub: []Command{
-		{Names: "list contents which env environment specification dependency help", Does: action.Inspect, Note: noteShowsSetup, Style: OtherFlags, Flags: "-s=CODE --source=CODE", Operands: "NAME..."},
+		{Names: "list contents which env environment specification dependency stale help", Does: action.Inspect, Note: noteShowsSetup, Style: OtherFlags, Flags: "-s=CODE --source=CODE", Operands: "NAME..."},
 		{Names: "search info outdated", Does: action.Fetch, Note: noteLooksUp, Style: OtherFlags, Flags: "-s=HOST --source=HOST", Operands: "NAME...", Refine: refineLookup},
 		{Names: "build", Does: action.Build, Note: "packs the project into an archive", Style: OtherFlags, Flags: "-o=WRITE --output=WRITE -C=DIR", Operands: "LOAD"},
 		{Names: "install i uninstall update cleanup pristine sources", Does: action.Packages, Traits: action.ChangesMachine, Note: noteMachineWide, Style: OtherFlags, Operands: "NAME..."},
@@ -39,7 +39,7 @@ var rubyModule = Module{Describe: "Ruby's package managers, task runners and che
 		When:  []Variant{{Flags: "-T --tasks -D --describe -P --prereqs -A -n --dry-run", Does: action.Build, Note: "lists the project's tasks"}}},
 	{Names: "rails", Does: action.Inspect, Note: noteUsage, Style: ProjectCopy | OtherFlags, Flags: "-e=NAME --environment=NAME", Operands: "NAME...", Refine: railsRefine, Sub: []Command{
 		{Names: "test t", Does: action.Test, Note: noteTests, Flags: "-n=TEXT --name=TEXT", Operands: "LOAD..."},
-		{Names: "routes about stats notes middleware", Does: action.Build, Note: "describes the application", Operands: "NAME..."},
+		{Names: "routes about stats notes middleware initializers version", Does: action.Build, Note: "describes the application", Operands: "NAME..."},
 		{Names: "generate g destroy d", Does: action.Build, Note: "writes or removes generated files in the project", Operands: "NAME..."},
 		{Names: "new", Does: action.Packages, Note: noteScaffolds, Flags: "-m=CODE --template=CODE -d=TEXT", Operands: "WRITETREE"},
 		{Names: "server s", Does: action.ProjectCode, Traits: action.Online, Note: noteServes, Flags: "-p=TEXT -b=TEXT -c=LOAD"},
@@ -62,9 +62,15 @@ func rubyRefineSources(c *Call) { takeRegistries(c, "-s --source") }
 func railsRefine(c *Call) {
 	if len(c.Subcommands) == 0 {
 		rakeRefine(c)
-	} else if c.Does == action.Unknown && c.Value("-e --environment") == "production" {
+	} else if c.Does == action.Unknown && railsInProduction(c) {
 		c.Also(action.Production, "runs code against the production database")
 	}
+}
+
+// railsInProduction allows for Rails completing "-e prod".
+func railsInProduction(c *Call) bool {
+	name := c.Value("-e --environment")
+	return name != "" && strings.HasPrefix("production", name) || slices.Contains(c.Env, "RAILS_ENV=production")
 }
 
 func rakeRefine(c *Call) {
@@ -80,6 +86,8 @@ func rakeRefine(c *Call) {
 		switch verb, isDatabase := strings.CutPrefix(name, "db:"); {
 		case hasField("assets:precompile assets:clobber tmp:clear log:clear routes rubocop zeitwerk:check db:schema:dump", name):
 			return buildStep{0, action.Build, 0, noteBuilds}
+		case name == "app:template":
+			return buildStep{5, action.Unknown, action.Online, "runs a template, which may be any file or address"}
 		case !isDatabase:
 			return buildStepNamed(name)
 		case strings.HasPrefix(verb, "test:"):
@@ -89,13 +97,16 @@ func rakeRefine(c *Call) {
 		case strings.Contains(verb, "drop") || strings.Contains(verb, "reset") || strings.Contains(verb, "purge") || strings.Contains(verb, "truncate") ||
 			strings.Contains(verb, ":load") || strings.Contains(verb, "replant") || strings.HasPrefix(verb, "setup"):
 			return buildStep{7, action.Database, action.Wipes, "erases everything in the project's database"}
-		case strings.Contains(verb, "rollback") || strings.Contains(verb, "down") || strings.Contains(verb, "redo") || slices.Contains(settings, "VERSION=0"):
+		case strings.Contains(verb, "rollback") || strings.Contains(verb, "down") || strings.Contains(verb, "redo") ||
+			// Given a version that is behind the database, a migration goes back.
+			slices.Contains(settings, "VERSION=0") || verb == "migrate" && slices.ContainsFunc(settings, func(s string) bool { return strings.HasPrefix(s, "VERSION=") }):
 			return buildStep{6, action.Database, action.Irreversible, "undoes a migration, which can drop data"}
 		default:
 			return buildStep{4, action.Database, 0, "changes the project's database"}
 		}
 	})
-	if c.Does == action.Database && (slices.Contains(settings, "RAILS_ENV=production") || c.Value("-e --environment") == "production") {
+	migrationEnvironment(c, slices.Concat(c.Env, settings))
+	if c.Does == action.Database && railsInProduction(c) {
 		c.Also(action.Production, "changes the production database")
 	}
 }
