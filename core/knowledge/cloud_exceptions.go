@@ -61,6 +61,8 @@ func cloudExceptions(program string) (printsSecret, changes string) {
 		return doctlPrintsSecret, ""
 	case "fly", "flyctl":
 		return "redis:status", ""
+	case "supabase":
+		return "branches:get", ""
 	case "wrangler":
 		return "auth:token registries:credentials", "tunnel:quick-start"
 	default:

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"leastgrant.example/leastgrant/core/action"
+	"leastgrant.example/leastgrant/core/internal/sqltext"
 )
 
 var (
@@ -112,13 +113,15 @@ var deployModule = Module{Describe: "hosting platforms and release tools", Progr
 		{Names: "login:ci functions:config:get auth:export", Does: action.ReadSecret, Note: "prints credentials or password hashes", Operands: "NAME..."},
 	}},
 	{Names: "supabase", Does: action.Inspect, Note: "prints its usage", Style: OtherFlags,
-		Flags: "--workdir=DIR --project-ref=NAME --db-url=HOST --linked --local -p=SECRET --password=SECRET --token=SECRET", Refine: deploySupabase, Sub: []Command{
+		Flags: "--workdir=DIR --project-ref=NAME --db-url=HOST --linked --local --remote=?NAME -p=SECRET --password=SECRET --token=SECRET " +
+			"-o=TEXT --output=TEXT --output-format=TEXT --profile=NAME --stack=NAME --debug --experimental --yes", Refine: deploySupabase, Sub: []Command{
 			cloudSignIn, deployLink, cloudOtherVerbs,
 			{Names: "start status", Does: action.Container, Note: "starts or shows the local Supabase containers"},
 			{Names: "stop", Does: action.Container, Note: "stops the local Supabase containers",
 				When: []Variant{{Flags: "--no-backup", Traits: action.Irreversible, Note: "stops the local Supabase containers and deletes their data"}}},
 			{Names: "init", Does: action.Build, Note: "adds Supabase settings to the project"},
-			{Names: "gen inspect", Does: action.Query, Note: "reads a database's schema or statistics", Operands: "NAME..."},
+			{Names: "gen inspect", Does: action.Query, Note: "reads a database's schema or statistics", Flags: "--output-dir=WRITETREE --swift-typegen-source=CODE", Operands: "NAME...", Sub: []Command{
+				{Names: "signing-key bearer-jwt", Does: action.ReadSecret, Note: "prints a new key or token for the project", Operands: "NAME..."}}},
 			{Names: "test", Does: action.Test, Traits: action.Online, Note: "runs the database's tests", Operands: "NAME USE..."},
 			{Names: "secrets", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudOtherVerbs, deploySecretsSet}},
 			{Names: "projects", Does: action.Inspect, Note: "prints its usage", Sub: []Command{cloudOtherVerbs,
@@ -126,7 +129,11 @@ var deployModule = Module{Describe: "hosting platforms and release tools", Progr
 			{Names: "functions", Does: action.Inspect, Note: "prints its usage", Sub: []Command{deployDev, cloudOtherVerbs}},
 			{Names: "db migration migrations", Does: action.Inspect, Note: "prints its usage", Sub: []Command{
 				{Names: "new", Does: action.Build, Note: "adds an empty migration", Operands: "TEXT"},
-				{Names: "list diff lint dump pull", Does: action.Query, Note: "reads a database's schema or data", Flags: "-f=USE --file=USE", Operands: "NAME..."},
+				{Names: "list lint advisors pull", Does: action.Query, Note: "reads a database's schema", Operands: "NAME..."},
+				{Names: "diff", Does: action.Query, Note: "compares a database with the project's migrations", Flags: "-f=USE --file=USE -o=WRITE --output=WRITE", Operands: "NAME..."},
+				{Names: "dump", Does: action.Query, Note: "reads a database's schema or data", Flags: "-f=WRITE --file=WRITE", Operands: "NAME...",
+					When: []Variant{{Flags: "--dry-run", Traits: action.Secret, Note: "prints a script with the database's password in it"}}},
+				{Names: "query", Does: action.Query, Note: "reads from a database", Flags: "-f=NAME --file=NAME", Operands: "NAME", Refine: deploySupabaseQuery},
 				{Names: "up start", Does: action.Database, Note: "migrates a database"},
 				{Names: "push repair", Does: action.Database, Traits: action.Production, Note: "migrates the hosted database", Operands: "NAME...",
 					When: []Variant{{Flags: "--dry-run", Does: action.Query, Note: "lists the migrations that would run"}}},
@@ -190,9 +197,17 @@ func deployNetlifyDatabase(c *Call) {
 
 func deploySupabase(c *Call) {
 	url := c.Value("--db-url")
-	if (c.Does == action.Database || c.Does == action.Test) && (c.Has("--linked") || url != "" && !databaseURLIsLocal(url)) {
+	if (c.Does == action.Database || c.Does == action.Test) && (c.Has("--linked --remote") || url != "" && !databaseURLIsLocal(url)) {
 		c.Also(action.Production, c.Note+", on a hosted server")
 	}
+}
+
+func deploySupabaseQuery(c *Call) {
+	databaseSQL(c, sqltext.Any, c.Operands, c.Values("-f --file"), len(c.Operands) == 0 && !c.Has("-f --file"))
+	if !c.Has("--local") {
+		databaseAt(c, c.Values("--db-url"))
+	}
+	deploySupabase(c)
 }
 
 // deployLane goes by the lane's name, since a Fastfile is Ruby.
