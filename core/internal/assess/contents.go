@@ -49,6 +49,39 @@ func (d *draft) judgeSearch(folder string) {
 	}
 }
 
+// judgeFoundLinks raises a read of whatever a search found, if one of the names
+// that it could find is a link to a credential.
+func (d *draft) judgeFoundLinks(shape string) {
+	before, _, found := strings.Cut(shape, word.Below)
+	if !found {
+		return
+	}
+	for _, link := range d.scene.linksBelow(path.Dir(before + "x")) {
+		// A link with a credential's name counts as the file of that name would.
+		if !paths.Covers(path.Base(shape), path.Base(link), false) || paths.IsSecretName(path.Base(link)) {
+			continue
+		}
+		if target := d.place("/", link, true); target.Role.Has(action.Credential) && !target.IsDir {
+			d.raise(action.Secret, "reads a link that leads to a file that holds credentials")
+			return
+		}
+	}
+}
+
+// linksBelow walks each folder once for a request, and only so many folders.
+func (s *Scene) linksBelow(folder string) []string {
+	const maxWalks = 16
+	links, walked := s.links[folder]
+	if !walked && len(s.links) < maxWalks {
+		if s.links == nil {
+			s.links = map[string][]string{}
+		}
+		links = paths.LinksBelow(folder)
+		s.links[folder] = links
+	}
+	return links
+}
+
 // credentialLines returns, in upper case and without their values, the
 // settings in a file that spell a credential out.
 func credentialLines(file string) (settings []string) {

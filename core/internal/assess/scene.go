@@ -28,6 +28,7 @@ type Scene struct {
 
 	changes []change
 	added   map[string]int
+	links   map[string][]string
 	moved   bool
 	lookUps int
 }

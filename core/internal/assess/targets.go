@@ -130,6 +130,9 @@ func (d *draft) placeFile(dir string, touch knowledge.Touch) (paths.Place, actio
 		d.judgeChange(place, access)
 	default:
 		d.judgeRead(place, access)
+		if (access == action.Read || access == action.Search) && place.Zone.Local() && d.Does != action.VCSRead && d.Scope != knowledge.Elsewhere {
+			d.judgeFoundLinks(place.Path)
+		}
 	}
 	return place, access
 }

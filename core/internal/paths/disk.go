@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"leastgrant.example/leastgrant/core/internal/glob"
 )
 
 const (
@@ -84,4 +86,22 @@ func Within(path, dir string) bool {
 	}
 	rest, ok := strings.CutPrefix(path, dir)
 	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+}
+
+// LinksBelow returns the symbolic links among the first maxNames names below a
+// folder, shallowest first. It passes over what only tools make.
+func LinksBelow(dir string) (links []string) {
+	folders := []string{dir}
+	for i, seen := 0, 0; i < len(folders) && seen < maxNames; i++ {
+		for _, entry := range list(folders[i], maxNames-seen) {
+			seen++
+			switch name := entry.Name(); {
+			case entry.Type()&fs.ModeSymlink != 0:
+				links = append(links, folders[i]+"/"+name)
+			case entry.IsDir() && name != ".git" && !glob.Any(toolOutput, name):
+				folders = append(folders, folders[i]+"/"+name)
+			}
+		}
+	}
+	return links
 }

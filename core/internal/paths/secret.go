@@ -44,6 +44,7 @@ const (
 	homeHolders = ".config .config/gh .config/git .config/containers .local .local/share library library/application?support appdata " +
 		".docker .cargo .gem .m2 .gradle .terraform.d .claude .codex .cursor .copilot .gemini"
 	systemSecrets = "/etc/shadow* /etc/gshadow* /etc/sudoers* /etc/ssl/private* /etc/krb5.keytab /proc/*/environ /proc/*/mem /proc/kcore " +
+		"/etc/wireguard* /etc/kubernetes/*.conf /etc/rancher/*/*.yaml /etc/mysql/debian.cnf /etc/networkmanager/system-connections* " +
 		"/run/secrets* /var/run/secrets* /dev/mem /dev/kmem"
 	systemHolders = "/ /etc /etc/ssh /etc/ssl /home /users /root /proc /proc/self /run /var /private"
 )
@@ -67,7 +68,7 @@ func IsSecretName(name string) bool {
 // secretRoles takes a path in lower case.
 func (m *Map) secretRoles(lower string, place Place) action.Role {
 	name := path.Base(lower)
-	if !place.IsDir && (IsSecretName(name) && !isSourceNamesake(lower) || inSecretsFolder(lower)) {
+	if !place.IsDir && (IsSecretName(name) && !isSourceNamesake(lower) || inSecretsFolder(lower) || strings.Contains(lower, "/.kamal/secrets")) {
 		return action.Credential
 	}
 	for folder := range strings.SplitSeq(lower, "/") {

@@ -108,7 +108,7 @@ func (s *survey) checkHeredoc(redirect *syntax.Redirect) {
 	}
 	if quoted {
 		s.literal = append(s.literal, span(redirect.Hdoc))
-	} else if strings.Contains(s.slice(redirect.Hdoc), "\\\n") {
+	} else if s.mayMoveEnd(redirect.Hdoc, delimiter) {
 		s.found("joins lines in a here-document, which can move its end")
 	}
 	for _, part := range redirect.Hdoc.Parts {
@@ -125,6 +125,19 @@ func (s *survey) checkHeredoc(redirect *syntax.Redirect) {
 			}
 		}
 	}
+}
+
+// mayMoveEnd reports whether a backslash joins lines of a here-document in a
+// way that could make or unmake its last line. One after a space cannot make it.
+func (s *survey) mayMoveEnd(body *syntax.Word, delimiter string) bool {
+	at := span(body)[0]
+	for line := range strings.Lines(s.slice(body)) {
+		at += len(line)
+		if strings.HasSuffix(line, "\\\n") && (!strings.HasSuffix(line, " \\\n") || strings.HasPrefix(strings.TrimLeft(s.text[min(at, len(s.text)):], "\t"), delimiter)) {
+			return true
+		}
+	}
+	return false
 }
 
 // heredocDelimiter reports a delimiter, whether it is quoted, and whether it is
@@ -169,6 +182,9 @@ func (s *survey) checkContinuations() {
 		at += next
 		if at == 0 || at+2 == len(s.text) || strings.Contains(blank, s.text[at-1:at]) ||
 			s.text[at-1] != '\\' && strings.Contains(" \t", s.text[at+2:at+3]) {
+			continue
+		}
+		if before := s.text[:at]; (strings.HasSuffix(before, " &&") || strings.HasSuffix(before, " |")) && strings.Contains(nameCharacters, s.text[at+2:at+3]) {
 			continue
 		}
 		// Both lists are in the order of the text, but for here-documents.

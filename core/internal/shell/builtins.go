@@ -146,6 +146,7 @@ func (r *reader) set(args []string, w *world, f frame) flow {
 		if !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+") {
 			return either(w.withArgs(args, true))
 		}
+		r.traces = r.traces || arg[0] == '-' && (strings.Contains(arg, "x") || len(args) > 1 && args[1] == "xtrace") && !f.inTask()
 		args = args[1:]
 		harmless := strings.Trim(arg[1:], "euxvETCmho") == "" && arg != "-"
 		if strings.Contains(arg, "o") && len(args) > 0 {

@@ -22,6 +22,7 @@ func (r *reader) call(assigns []*syntax.Assign, argv []string, e *expander, f fr
 		e.assignment(assign, len(argv) > 0)
 	}
 	f.sweep = e.sweep
+	r.followNullglob(argv, e.unmatched, f)
 	result := r.command(argv, e.world, f)
 	if len(argv) == 0 || len(assigns) == 0 {
 		return result

@@ -63,6 +63,9 @@ func (r *reader) judgeVariable(name, text string, w *world, f frame) {
 		for entry := range strings.SplitSeq(text, ":") {
 			// Adding to what the variable held before leaves a bare hole.
 			inherited := entry == word.Any && strings.Contains(text, ":")
+			if kind == environ.Output && view.Place(entry).Role.Has(action.Startup|action.Control|action.State) {
+				access = action.Write
+			}
 			if !inherited && (name == "HOME" || kind == environ.Output || !isInstalled(view.Place(entry), r.scene.Paths.Home)) {
 				deed.Touches = append(deed.Touches, knowledge.Touch{Name: cmp.Or(entry, "."), Access: access})
 			}

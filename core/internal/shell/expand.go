@@ -30,6 +30,8 @@ type expander struct {
 	frame  frame
 	// sweep is set once a wildcard has stood for all of a folder.
 	sweep bool
+	// unmatched is set once a wildcard may have matched nothing.
+	unmatched bool
 }
 
 func (r *reader) expander(w *world, f frame) *expander {

@@ -114,3 +114,13 @@ func printfText(args []string) string {
 	}
 	return before + strings.ReplaceAll(strings.Join(args[1:], after+before), word.Split, word.Any) + after
 }
+
+// printsNothing reports whether a command is one of the usual ways to empty a file.
+func printsNothing(argv []string) bool {
+	switch strings.TrimSpace(strings.Join(argv, " ")) {
+	case "", ":", "true", "echo", "echo -n", "printf", "cat /dev/null":
+		return true
+	default:
+		return false
+	}
+}

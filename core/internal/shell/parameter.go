@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"leastgrant.example/leastgrant/core/action"
 	"leastgrant.example/leastgrant/core/internal/environ"
 	"leastgrant.example/leastgrant/core/internal/glob"
 	"leastgrant.example/leastgrant/core/word"
@@ -57,7 +58,13 @@ func (e *expander) lookUp(name string) value {
 		return value{text: inheritedPath}
 	case glob.Any("USER LOGNAME HOSTNAME OSTYPE COLUMNS LINES", name):
 		return value{text: word.Token}
+	case name == "LEASTGRANT_HOME":
+		// Wherever it is, this ending marks it as ours.
+		return value{text: word.Any + "/.leastgrant"}
 	case environ.HoldsSecret(name):
+		if e.reader.traces && !e.frame.inTask() {
+			e.reader.note(e.frame, action.Secret, "uses a credential while the shell prints each command that it runs")
+		}
 		return value{text: word.Secret}
 	default:
 		return value{text: word.Any}

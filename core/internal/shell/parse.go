@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"runtime"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -32,6 +31,16 @@ type parsed struct {
 
 // parse always reads bash. The parser's zsh mode hides more than it adds.
 func parse(text string, zsh bool) parsed {
+	result := parseAs(text, zsh)
+	if zsh && result.problem != "" {
+		if plainer, ok := withoutQualifiers(text); ok {
+			return plainer
+		}
+	}
+	return result
+}
+
+func parseAs(text string, zsh bool) parsed {
 	for attempt := 0; ; attempt++ {
 		parser := syntax.NewParser(syntax.KeepComments(true), syntax.Variant(syntax.LangBash))
 		file, err := parser.Parse(&guardedReader{text: text}, "")
@@ -52,25 +61,6 @@ func parse(text string, zsh bool) parsed {
 		}
 		return result
 	}
-}
-
-// respellZsh turns zsh's "&;", "&!" and "&|" into "&" where the parser
-// stopped at one. They differ from it only in job control.
-func respellZsh(text string, err error) (string, bool) {
-	var at int
-	if parseErr, ok := errors.AsType[syntax.ParseError](err); ok {
-		at = int(parseErr.Pos.Offset())
-	} else {
-		return "", false
-	}
-	if at >= len(text) || !strings.Contains(";!|", text[at:at+1]) {
-		return "", false
-	}
-	before := strings.TrimRight(text[:at], " ")
-	if !strings.HasSuffix(before, "&") || strings.HasSuffix(before, "&&") {
-		return "", false
-	}
-	return text[:at] + " " + text[at+1:], true
 }
 
 // guardedReader feeds the parser, and fails once its stack is too deep.

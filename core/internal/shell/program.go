@@ -48,6 +48,8 @@ func (r *reader) identify(deed *assess.Deed, ctx knowledge.Context, view *assess
 		doubtfully(word.Plain(name), traits, "runs a program whose name cannot be seen")
 	case strings.Contains(spelled, "/"):
 		r.identifyByPath(deed, name, view, classify, doubtfully)
+	case isLookAlike(name):
+		doubtfully(name, action.Disguised, "runs a program whose name mixes alphabets, so it is not the one that it seems")
 	case name == spelled:
 		if deed.Judgement, deed.Known = knowledge.Classify(deed.Argv, ctx); !deed.Known && name != strings.ToLower(name) {
 			// On a disk that ignores case, RM is rm.
@@ -56,6 +58,11 @@ func (r *reader) identify(deed *assess.Deed, ctx knowledge.Context, view *assess
 	default:
 		classify(name)
 	}
+}
+
+// isLookAlike reports whether a name mixes ASCII with Greek or Cyrillic letters.
+func isLookAlike(name string) bool {
+	return strings.ContainsFunc(name, func(r rune) bool { return r >= 0x370 && r < 0x530 }) && strings.ContainsAny(name, nameCharacters)
 }
 
 func (r *reader) identifyByPath(deed *assess.Deed, name string, view *assess.View, classify func(string), doubtfully func(string, action.Traits, string)) {

@@ -25,9 +25,15 @@ func (r *reader) redirected(stmt *syntax.Stmt, w *world, f frame) flow {
 			f.stdin.Text = ""
 		}
 	}
-	mayFail := false
+	mayFail, outer := false, f.replaces
 	for _, redirect := range stmt.Redirs {
 		mayFail = e.redirect(redirect, &f) || mayFail
+	}
+	// Emptying each of many files is a sweep, as deleting them is.
+	if word.Marked(f.replaces) && f.replaces != outer && (stmt.Cmd == nil || simple && printsNothing(argv)) {
+		r.scene.Add(assess.Deed{From: e.world.dir, Setting: f.Setting, Form: "Delete(%)", Judgement: knowledge.Judgement{
+			Does: action.DeleteFiles, Note: "empties files", Touches: []knowledge.Touch{{Name: f.replaces, Access: action.Delete}},
+		}})
 	}
 	var result flow
 	if simple {

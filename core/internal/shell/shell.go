@@ -72,6 +72,10 @@ type reader struct {
 	stream        knowledge.Input
 	// downloaded is true once a substitution has fetched text from the network.
 	downloaded bool
+	// traces is true once "set -x" has been met.
+	traces bool
+	// dropsUnmatched is true once a wildcard that matches nothing may vanish.
+	dropsUnmatched bool
 	// bodies are those of here-documents, which must not be stored.
 	bodies []string
 	// raced are files that were read to be judged by a command that runs

@@ -30,10 +30,12 @@ func (e *expander) matches(pattern string) []string {
 		e.sweep = true
 	}
 	if !word.Known(pattern) || strings.Contains(pattern, "**") || len(pattern) > maxBraceWord {
+		e.unmatched = true
 		return []string{shape(pattern)}
 	}
 	view := e.reader.view(e.world, e.frame)
 	found, complete := e.find(pattern, view)
+	e.unmatched = e.unmatched || len(found) == 0
 	switch {
 	case len(found) == 0 && complete:
 		// The shell leaves such a word as it is. With a star it is still judged
@@ -164,4 +166,16 @@ func Shapes(pattern string) []string {
 		shapes[i] = shape(shapes[i])
 	}
 	return shapes
+}
+
+// followNullglob allows for the option that makes an unmatched wildcard vanish,
+// which gives the words around it other roles: "cd none*" then goes home.
+func (r *reader) followNullglob(argv []string, unmatched bool, f frame) {
+	if len(argv) == 0 {
+		return
+	}
+	if r.dropsUnmatched && unmatched && !f.inTask() && !glob.Any(listers+" cat head tail rm echo printf", argv[0]) {
+		r.noteUnseen(f, "has a wildcard that may vanish, which changes what the other words mean")
+	}
+	r.dropsUnmatched = r.dropsUnmatched || slices.ContainsFunc(argv[1:], func(arg string) bool { return arg == "nullglob" || arg == "null_glob" })
 }
