@@ -228,6 +228,7 @@ func filesPatch(c *Call) {
 	names := filesPatched(text)
 	if len(names) == 0 || err != nil || !word.Known(text) {
 		c.Doubt("applies a patch that cannot be seen")
+		c.Touch(action.Write, ".")
 	}
 	for _, name := range names {
 		parts := strings.Split(name, "/")

@@ -76,6 +76,10 @@ func filesCopy(c *Call) {
 		}
 		c.Touch(from, transfer.from)
 		c.Touch(to, transfer.to)
+		// Emptying each of many files is a sweep, as deleting them is.
+		if transfer.from == "/dev/null" && word.Marked(transfer.to) {
+			c.Touch(action.Delete, transfer.to)
+		}
 		if c.Has("-l --link -s --symbolic-link") {
 			c.Touch(action.Use, transfer.from)
 			c.Touch(action.Link, transfer.to)

@@ -145,7 +145,7 @@ func refineGitRevParse(c *Call) {
 		c.Prints, c.OneLine = gitRepository(c).Root, true
 	case len(c.Operands) != 1 || !c.onlyFlags("--short --abbrev-ref --verify -q --quiet --symbolic-full-name") || !word.Bounded(c.Operands[0]):
 	case c.Operands[0] == "HEAD" && c.Has("--abbrev-ref"):
-		c.Prints = gitPrintedBranch(c)
+		gitPrintBranch(c)
 	// What is no revision is echoed, so a path would come out as it went in.
 	case c.Has("--verify --short") || !strings.ContainsAny(c.Operands[0], "./") || strings.HasPrefix(c.Operands[0], "origin/") && gitStaysBelow(c.Operands):
 		c.Prints = word.Token
@@ -171,9 +171,9 @@ func gitRepository(c *Call) Repository {
 	return c.Files.Repository(c.Path("."))
 }
 
-func gitPrintedBranch(c *Call) string {
+func gitPrintBranch(c *Call) {
+	c.Prints = word.Token
 	if branch := gitRepository(c).Branch; branch != "" && word.Known(branch) && branch[0] != '-' {
-		return branch
+		c.Prints, c.OneLine = branch, true
 	}
-	return word.Token
 }

@@ -39,7 +39,7 @@ func refineGitBranch(c *Call) {
 		gitRepoint(c, c.Operands[0])
 	case c.Has("--show-current"):
 		c.Is(action.VCSRead, 0, "prints the current branch")
-		c.Prints = gitPrintedBranch(c)
+		gitPrintBranch(c)
 	case c.Has("-u --set-upstream-to --unset-upstream --edit-description"):
 	case len(c.Operands) == 0 || c.Has("-l --list -a --all -r --remotes --contains --no-contains --merged --no-merged --points-at"):
 		c.Is(action.VCSRead, 0, "lists branches")
@@ -256,6 +256,9 @@ func refineGitApply(c *Call) {
 	case c.Has("--resolved --continue --abort --skip --quit"), c.Has("--cached") && !c.Has("--index -3 --3way"):
 		return
 	case c.Has("--directory") || c.Has("-p") && c.Value("-p") != "1":
+		if folder := c.Value("--directory"); c.Has("--unsafe-paths") && folder != "" {
+			c.Touch(action.WriteTree, folder)
+		}
 		c.Doubt("applies a patch to other files than it names")
 	}
 	if len(c.Operands) == 0 {

@@ -110,6 +110,11 @@ func compilerPassesHarm(option string) bool {
 }
 
 func cmakeRefine(c *Call) {
+	if hasField("rm remove remove_directory", c.Value("-E")) {
+		for _, name := range c.Operands {
+			c.Touch(action.DeleteTree, name)
+		}
+	}
 	for _, setting := range c.Values("-D") {
 		name, value, _ := strings.Cut(setting, "=")
 		name, _, _ = strings.Cut(name, ":")

@@ -107,6 +107,9 @@ func searchSeeks(c *Call) {
 	if c.Has("-l --files-with-matches -c --count -q --quiet") {
 		return
 	}
+	if c.Has("-v --invert-match") {
+		c.Seeks = append(c.Seeks, "")
+	}
 	patterns := c.Values("-e --regexp")
 	if len(patterns) == 0 && len(c.Operands) > 0 {
 		patterns = c.Operands[:1]
@@ -144,12 +147,23 @@ func searchPrints(c *Call, files []string) {
 		c.Prints = word.Token
 	case len(files) == 0 && filesOnlyFlags(c, searchWholeLineFlags):
 		c.Prints = c.Stdin.Lines
+	case c.Has("-n --line-number") && filesOnlyFlags(c, searchWholeLineFlags+" -n --line-number") &&
+		(len(files) == 0 || len(files) == 1 && searchIsPlainFile(c, files[0])):
+		c.Prints = word.Token + ":" + word.Any
 	}
+}
+
+// searchIsPlainFile reports whether it would do no harm for a file's name to be
+// printed in place of its lines, as that of a binary file is.
+func searchIsPlainFile(c *Call, name string) bool {
+	place := c.Files.Place(name)
+	return !word.Marked(name) && !strings.ContainsAny(name, " \t\n*?[") && place.Zone.Local() && !place.IsDir && place.Role&^action.Output == 0
 }
 
 func searchGrep(c *Call) {
 	files := searchPaths(c)
-	if !c.Has("--include") && !mentionsAny(strings.Join(c.Values("--exclude"), " "), "env .*") {
+	everyName := !c.Has("--include") || slices.Contains(c.Values("--include"), "*")
+	if everyName && !mentionsAny(strings.Join(c.Values("--exclude"), " "), "env .*") {
 		searchSeeks(c)
 	}
 	recursive := c.Argv[0] == "rgrep" || c.Has("-r -R --recursive --dereference-recursive -d --directories")
@@ -177,7 +191,7 @@ func searchRipgrep(c *Call) {
 	}
 	unrestricted := slices.ContainsFunc(c.Argv, func(arg string) bool { return strings.HasPrefix(arg, "-uu") })
 	namesFiles := len(paths) > 0 && !slices.ContainsFunc(paths, func(name string) bool { return filesMayBeFolder(c, name) })
-	if (unrestricted || c.Has("--hidden") && c.Has("-u --no-ignore --no-ignore-vcs")) && !c.Has("-g --glob -t --type") || namesFiles {
+	if (unrestricted || c.Has("-. --hidden") && c.Has("-u --no-ignore --no-ignore-vcs")) && !c.Has("-g --glob -t --type") || namesFiles {
 		searchSeeks(c)
 	}
 	before := len(c.Touches)
@@ -211,16 +225,27 @@ func searchSilver(c *Call) {
 		operands = operands[1:]
 	}
 	searchBelow(c, filesOrHere(operands), nil)
+	// ack looks in hidden and ignored files unless it is told not to.
+	if c.Argv[0] == "ack" || c.Has("-u --unrestricted") || c.Has("--hidden") && c.Has("-U --skip-vcs-ignores") {
+		searchSeeks(c)
+	}
+	if c.Has("--follow") || c.Argv[0] == "ag" && c.Has("-f") {
+		filesFollowLinks(c)
+	}
 }
 
 func searchTree(c *Call) {
-	if len(c.Operands) > 0 {
-		return
-	}
-	if c.Does == action.WriteFiles {
+	switch {
+	case len(c.Operands) > 0:
+	case c.Does == action.WriteFiles:
 		c.Touch(action.Use, ".")
-	} else {
+	default:
 		c.Touch(action.Search, ".")
+	}
+	if c.Has("--follow") && c.Does == action.WriteFiles {
+		c.Doubt("acts on files behind links, which may lead anywhere")
+	} else if c.Has("--follow") {
+		filesFollowLinks(c)
 	}
 }
 

@@ -39,7 +39,8 @@ var sshModule = Module{Describe: "remote shells and copies", Programs: []Command
 			"--modify-window=TEXT --contimeout=TEXT --max-delete=TEXT --chown=TEXT --compare-dest=LIST " +
 			"--existing --no-perms --no-owner --no-group --no-times --mkpath --safe-links --list-only -n --dry-run " +
 			"--exclude=TEXT --include=TEXT --exclude-from=READ --include-from=READ -f=TEXT --filter=TEXT --chmod=TEXT --max-size=TEXT --min-size=TEXT " +
-			"--bwlimit=TEXT --timeout=TEXT --port=TEXT --log-file=WRITE --password-file=READ -e=NAME --rsh=NAME --remove-source-files " + rsyncDeleteFlags},
+			"--bwlimit=TEXT --timeout=TEXT --port=TEXT --log-file=WRITE --password-file=READ -e=NAME --rsh=NAME --remove-source-files " +
+			rsyncDeleteFlags + " " + rsyncFollowFlags},
 	{Names: "rclone", Does: action.Inspect, Note: "prints its usage",
 		Flags: "-v --verbose -q --quiet -P --progress -n --dry-run -R --recursive --fast-list --checksum --max-depth=TEXT --include=TEXT --exclude=TEXT --transfers=TEXT --config=LOAD --password-command=SHELL",
 		Sub: []Command{
@@ -54,7 +55,10 @@ var sshModule = Module{Describe: "remote shells and copies", Programs: []Command
 		}},
 }}
 
-const rsyncDeleteFlags = "--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded"
+const (
+	rsyncDeleteFlags = "--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded"
+	rsyncFollowFlags = "-L --copy-links --copy-unsafe-links -k --copy-dirlinks"
+)
 
 func refineSSH(c *Call) {
 	if len(c.Operands) > 1 && len(c.Operands[1]) > 1 && c.Operands[1][0] == '-' && c.Operands[1] != "--" && c.Dashes < 0 {
@@ -193,12 +197,18 @@ func refineRsync(c *Call) {
 	if dryRun || len(c.Operands) < 2 {
 		return
 	}
+	if c.Has(rsyncFollowFlags) {
+		filesFollowLinks(c)
+	}
 	last := len(c.Operands) - 1
 	if c.Has(rsyncDeleteFlags) {
 		rsyncDelete(c, action.DeleteTree, c.Operands[last], "copies files and deletes whatever else is in the destination")
 	}
 	if c.Has("--remove-source-files") {
 		for _, source := range c.Operands[:last] {
+			if c.Files.Place(c.Operands[last]).Zone == action.Scratch && filesMayBeFolder(c, source) {
+				rsyncDelete(c, action.DeleteTree, source, "moves files to where they will be thrown away")
+			}
 			rsyncDelete(c, action.Move, source, "moves files")
 		}
 	}

@@ -14,9 +14,12 @@ var taskRunnersModule = Module{Describe: "make and other task runners", Programs
 	{Names: "make gmake", Does: action.Build, Note: noteBuilds, Operands: "NAME...", Refine: makeRefine,
 		Flags: "-C=DIR --directory=DIR -f=LOAD --file=LOAD --makefile=LOAD -I=LOAD --include-dir=LOAD -E=CODE --eval=CODE -j=?TEXT --jobs=?TEXT -l=?TEXT --load-average=?TEXT " +
 			"-B --always-make -d --debug=?TEXT -e --environment-overrides -i --ignore-errors -k --keep-going -n --dry-run --just-print --recon -o=TEXT -W=TEXT -O=?TEXT --output-sync=?TEXT " +
-			"-p --print-data-base -q --question -r --no-builtin-rules -R --no-builtin-variables -s --silent --quiet -S -t --touch --trace -w --print-directory --no-print-directory --warn-undefined-variables " +
+			"-q --question -r --no-builtin-rules -R --no-builtin-variables -s --silent --quiet -S -t --touch --trace -w --print-directory --no-print-directory --warn-undefined-variables " +
 			"--no-keep-going --stop -L --check-symlink-times --old-file=TEXT --assume-old=TEXT --what-if=TEXT --new-file=TEXT --assume-new=TEXT",
-		When: []Variant{{Flags: "-v -h", Does: action.Inspect, Note: "prints its version or its help"}}},
+		When: []Variant{
+			{Flags: "-v -h", Does: action.Inspect, Note: "prints its version or its help"},
+			{Flags: "-p --print-data-base", Traits: action.Opaque, Note: "prints its rules and all of your variables, which may hold credentials"},
+		}},
 	{Names: "just", Does: action.Meta, Note: "runs one of the project's tasks", Style: FlagsFirst, Operands: "NAME...", Refine: justRefine,
 		Flags: "-f=LOAD --justfile=LOAD -d=CODE --working-directory=CODE --set=CODE,TEXT --shell=CODE --shell-arg=CODE -q --quiet -v --verbose --yes --unstable --no-deps --no-dotenv -u --unsorted --color=TEXT " +
 			"--highlight --no-highlight --timestamp --explain --one --no-aliases --list-submodules --list-heading=TEXT --list-prefix=TEXT --group=TEXT",

@@ -48,7 +48,7 @@ var textModule = Module{Describe: "text filters, checksums and small calculators
 	{Names: "diff gdiff colordiff", Does: action.ReadFiles, Note: "compares files", Style: NoHarmfulFlags,
 		Flags: "-U=TEXT -C=TEXT -W=TEXT --width=TEXT -I=TEXT --ignore-matching-lines=TEXT -F=TEXT -L=TEXT --label=TEXT -x=TEXT --exclude=TEXT " +
 			"-X=READ --exclude-from=READ --from-file=SEARCH --to-file=SEARCH --difftype=TEXT --diffcmd=SHELL",
-		Operands: "SEARCH..."},
+		Operands: "SEARCH...", Refine: textCompare},
 	{Names: "diff3 sdiff", Does: action.ReadFiles, Note: "compares files", Style: OtherFlags,
 		Flags: "-L=TEXT --label=TEXT -w=TEXT --diff-program=SHELL", Operands: "READ...",
 		When: []Variant{{Flags: "-o=WRITE --output=WRITE", Does: action.WriteFiles, Note: "merges files into another"}}},
@@ -233,4 +233,15 @@ func textDateShape(format string) string {
 		shape.WriteString(literal)
 	}
 	return shape.String()
+}
+
+// textCompare allows for diff following the links in the folders that it compares.
+func textCompare(c *Call) {
+	if !c.Has("--no-dereference") {
+		filesFollowLinks(c)
+	}
+	// These print the whole of a file that only one side has.
+	if c.Has("-N --new-file --unidirectional-new-file") && !c.Has("-q --brief -x --exclude -X --exclude-from") {
+		c.Seeks = append(c.Seeks, "")
+	}
 }

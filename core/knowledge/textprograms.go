@@ -86,6 +86,8 @@ func sedRefine(c *Call) {
 		}
 		if suffix != "" {
 			c.Touch(action.Write, word.Plain(file)+suffix)
+		} else if inPlace && word.Marked(file) && hasField("d 1,$d", script) {
+			c.Touch(action.Delete, file)
 		}
 	}
 	if selects && len(files) == 0 && !c.Has("--debug -z --null-data") {

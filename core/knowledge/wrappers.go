@@ -32,6 +32,8 @@ var wrapperModule = Module{Describe: "programs that run another command", Progra
 	{Names: "xvfb-run", Does: action.Meta, Note: "runs a command on a virtual display",
 		Flags: "-a --auto-servernum -d --auto-display -n=TEXT --server-num=TEXT -s=TEXT --server-args=TEXT -e=WRITE --error-file=WRITE", Operands: "COMMAND"},
 	{Names: "busybox toybox", Does: action.Meta, Note: "runs one of its built-in programs", Flags: "--list", Operands: "COMMAND"},
+	{Names: "rtk", Does: action.Meta, Note: "runs a command and shortens what it prints", Style: FlagsFirst, Flags: "-v --verbose --ultra-compact",
+		Operands: "NAME...", Refine: wrapperShorten},
 	{Names: "watch", Does: action.Meta, Note: "runs a command again and again", Style: FlagsFirst,
 		Flags:    "-n=TEXT --interval=TEXT -d=?TEXT --differences=?TEXT -t --no-title -b -c --color -e --errexit -g --chgexit -p -w --precise --no-wrap --beep -x --exec",
 		Operands: "NAME...", Refine: wrapperWatch},
@@ -190,5 +192,28 @@ func wrapperTrace(c *Call) {
 	}
 	if c.Has("-v") {
 		c.Also(action.Secret, "traces a command and prints its variables, with any credentials among them")
+	}
+}
+
+// wrapperShorten trusts only the subcommands of rtk that hand their arguments
+// to the program of the same name. The others have arguments of their own.
+func wrapperShorten(c *Call) {
+	switch command := c.Operands; {
+	case len(command) == 0, len(command) == 1 && command[0] == "gain":
+		c.Is(action.Inspect, 0, "prints its usage or what it has saved")
+	case hasField("git gh cargo go pytest ruff ls", command[0]):
+		c.Run(Run{Argv: command})
+	case command[0] == "proxy" && len(command) > 2:
+		c.Run(Run{Argv: command[1:]})
+	case hasField("proxy test err summary", command[0]):
+		c.Doubt("runs a command that it may split or join in a way of its own")
+		c.Run(Run{Shell: strings.Join(command[1:], " ")})
+	default:
+		c.Doubt("runs a subcommand that LeastGrant does not know")
+		c.Run(Run{Argv: command})
+	}
+	// What comes out is a summary, not the program's own lines.
+	for i := range c.Runs {
+		c.Runs[i].Scope = Separately
 	}
 }

@@ -83,6 +83,8 @@ func (r *reader) skimCall(name string, c *cursor) {
 	case name == "ENV" && (c.eat("[") || c.eat("{") || c.eat(".fetch(")), in("getenv _ENV", name):
 		c.span(`(["'`)
 		r.readVariable(c.name())
+	case name == "ENV" && (c.done() || c.eat(".to_h") || c.eat(".each") || c.eat(".inspect") || c.peek() == ')' || c.peek() == ';'):
+		r.readEnvironment()
 	}
 	args := skimArguments(c)
 	if len(args) == 0 {
