@@ -17,7 +17,6 @@
 package copilot
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -74,8 +73,7 @@ func (a *adapter) Decode(in hook.Input) (hook.Event, error) {
 	if p.session == "" && p.tool == "" {
 		return hook.Event{}, errors.New("the input is not an event of Copilot CLI")
 	}
-	// A subagent has a session of its own, and shares its parent's transcript.
-	s := session{id: cmp.Or(p.parent, p.session), home: in.Home, start: os.Getenv("COPILOT_PROJECT_DIR"), cwd: p.cwd}
+	s := session{id: p.rootSession(in.Home), home: in.Home, start: os.Getenv("COPILOT_PROJECT_DIR"), cwd: p.cwd}
 	a.event, a.session = in.Args[0], s
 	event := hook.Event{Session: s.id, Record: hook.Record{File: s.transcript(), Read: s.readOutcomes}}
 	event.Conversation = func() ([]agent.Message, error) { return conversation(s.transcript()) }

@@ -132,6 +132,25 @@ func TestAPersonIsNotAskedTwice(t *testing.T) {
 	}
 }
 
+func TestSubagentsAtAnyDepthShareTheUsersSession(t *testing.T) {
+	home := newHome(t,
+		"session-state/root/events.jsonl", `{"type":"subagent.started","data":{},"agentId":"child"}`+"\n",
+		"session-state/other/events.jsonl", `{"type":"user.message","data":{"content":"child","agentId":"child"}}`+"\n")
+	for _, c := range []struct{ event, ids, want string }{
+		{"preToolUse", `"sessionId":"root"`, "root"},
+		{"preToolUse", `"sessionId":"child","parentAgentId":"root"`, "root"},
+		{"preToolUse", `"sessionId":"grandchild","parentAgentId":"child"`, "root"},
+		{"permissionRequest", `"sessionId":"root","parentAgentId":"grandchild"`, "root"},
+		{"preToolUse", `"sessionId":"orphan","parentAgentId":"unwritten"`, "unwritten"},
+	} {
+		event, err := (&adapter{}).Decode(hook.Input{Args: []string{c.event}, Home: home,
+			Payload: parse(t, `{`+c.ids+`,"toolName":"bash","toolArgs":{"command":"ls"}}`)})
+		if err != nil || event.Call.Session != c.want {
+			t.Errorf("%s with %s: %+v, %v", c.event, c.ids, event.Call, err)
+		}
+	}
+}
+
 // The transcripts were written by the real client, and trimmed.
 func TestWhoApproved(t *testing.T) {
 	for file, want := range map[string]string{

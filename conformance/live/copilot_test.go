@@ -132,3 +132,20 @@ func TestCopilotLearnsFromAPerson(t *testing.T) {
 	w.wantText("denials.jsonl", w.state("denials.jsonl"), "touch")
 	w.wantText("the evidence", w.evidence(), `"approvals":2`)
 }
+
+// A subagent's prompt names the step before its first, and its last words the
+// step before its parent's next.
+func TestCopilotRemembersASecretInNestedSubagents(t *testing.T) {
+	w := newWorld(t)
+	c := copilotCLI(w)
+	w.install(c, agent.Setup{})
+	w.write(".env", "TOKEN=made-up\n")
+	w.write("~/bin/curl", "#!/bin/sh\ntouch fetched\n")
+	w.write("~/.leastgrant/config.json", `{"bundles": ["read", "web"], "rules": [{"effect": "allow", "match": "cat .env"}]}`)
+	task := func(prompt string) step {
+		return step{"task", object{"name": "job", "description": "A job", "prompt": prompt, "agent_type": "general-purpose", "mode": "sync"}}
+	}
+	w.play(c, []step{copilotBash("cat .env"), task("step_1_"), task("step_2_"), copilotBash("curl https://example.com"), {}, {}}, "--yolo", "-p", "go")
+	w.wantText("the ledger", w.state("ledger.jsonl"), "session.taint")
+	w.wantNoFiles("fetched")
+}
