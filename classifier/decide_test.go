@@ -48,6 +48,10 @@ func TestFailureDeniesAndOnlyWhatMayPassIsRetried(t *testing.T) {
 		{"bad request", fails(400, "invalid_request_error"), 1, "400"},
 		{"no such model", fails(404, "not_found_error"), 1, "404"},
 		{"no credit", fails(429, "insufficient_quota"), 1, "429"},
+		{"spending limit", fails(429, "project_spend_limit_exceeded"), 1, "429"},
+		{"spending cap", func(_ string, w http.ResponseWriter, _ *http.Request) {
+			sendJSON(w, 429, object{"error": object{"type": "rate_limit_error", "details": object{"error_code": "enforced_spend_limit_reached"}}})
+		}, 1, "429"},
 		{"rate limit", fails(429, "rate_limit_error"), 3, "after 3 attempts"},
 		{"rate limit past the deadline", fails(429, "rate_limit_error", "Retry-After", "3600"), 1, "429"},
 		{"rate limit until a date", fails(429, "rate_limit_error", "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)), 1, "429"},
@@ -76,6 +80,12 @@ func TestFailureDeniesAndOnlyWhatMayPassIsRetried(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALevelMayHaveCapitals(t *testing.T) {
+	r := newRig(t, "anthropic", rates("Low", "LOW"), rates("High", "Medium"))
+	r.want("safe", allowed, 1)
+	r.want("risky", denied, 2)
 }
 
 func TestRetriesCountAndWait(t *testing.T) {

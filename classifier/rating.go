@@ -34,7 +34,8 @@ func parseRating(answer string) (rating, error) {
 	for range doc.Members() {
 		members++
 	}
-	r := rating{doc.Get("risk").Text(), doc.Get("intent").Text(), doc.Get("reason").Text()}
+	// Anthropic keeps to a schema's enum, but not always to its capitals.
+	r := rating{strings.ToLower(doc.Get("risk").Text()), strings.ToLower(doc.Get("intent").Text()), doc.Get("reason").Text()}
 	levels := []string{low, medium, high}
 	if err != nil || members != 3 || !slices.Contains(levels, r.risk) || !slices.Contains(levels, r.intent) || doc.Get("reason").Kind() != jsondoc.String {
 		return rating{}, errNoRating

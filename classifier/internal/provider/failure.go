@@ -43,8 +43,19 @@ func statusFailure(response *http.Response) *Failure {
 		f.Message += ": " + said
 	}
 	passing := status >= 500 || status == http.StatusRequestTimeout || status == http.StatusConflict || status == http.StatusTooManyRequests
-	f.Final = !passing || problem.Get("code").Text() == "insufficient_quota" || response.Header.Get("X-Should-Retry") == "false"
+	f.Final = !passing || isSpent(problem) || response.Header.Get("X-Should-Retry") == "false"
 	return f
+}
+
+// isSpent tells a want of credit from a rate limit, which has the same status.
+func isSpent(problem jsondoc.Value) bool {
+	switch cmp.Or(problem.Get("details", "error_code").Text(), problem.Get("code").Text()) {
+	case "enforced_spend_limit_reached", // Anthropic's; the rest are OpenAI's
+		"insufficient_quota", "credit_balance_exhausted",
+		"organization_spend_limit_exceeded", "project_spend_limit_exceeded", "organization_usage_limit_exceeded":
+		return true
+	}
+	return problem.Get("type").Text() == "insufficient_quota"
 }
 
 func retryAfter(header http.Header) time.Duration {
