@@ -51,6 +51,7 @@ type payload struct {
 	tool, server, callID, cwd     string
 	transcript                    string
 	roots, input, command, file   jsondoc.Value
+	attachments                   jsondoc.Value
 }
 
 func readPayload(object jsondoc.Value) (p payload) {
@@ -84,11 +85,23 @@ func readPayload(object jsondoc.Value) (p payload) {
 			p.command = value
 		case "file_path":
 			p.file = value
+		case "attachments":
+			p.attachments = value
 		}
 	}
-	// A subagent shares its parent's session, and so what that has read.
-	p.session = cmp.Or(p.parent, p.conversation, p.session)
+	p.session = p.rootSession()
 	return p
+}
+
+// rootSession returns the conversation that the user started, whose memory of
+// secrets read its subagents share. Only some versions name a subagent's parent,
+// and that may be a subagent too, so the transcript's place comes first.
+func (p *payload) rootSession() string {
+	own := cmp.Or(p.conversation, p.session)
+	if root := transcriptOwner(p.transcript); root != "" && root != own {
+		return root
+	}
+	return cmp.Or(p.parent, own)
 }
 
 func (a *adapter) Decode(in hook.Input) (hook.Event, error) {
@@ -99,7 +112,9 @@ func (a *adapter) Decode(in hook.Input) (hook.Event, error) {
 	judge := func(tool, dir string, operations []core.Operation, can hook.Abilities) (hook.Event, error) {
 		request := p.workspace(in.Home).request(tool, dir, operations)
 		request.CallID = p.identify(tool, operations)
-		prompts := func() ([]agent.Message, error) { return conversation(mainTranscript(p.transcript, p.parent)) }
+		prompts := func() ([]agent.Message, error) {
+			return conversation(mainTranscript(p.transcript, p.parent))
+		}
 		return hook.Event{Call: &request, Can: can, Conversation: prompts}, nil
 	}
 	switch p.event {
@@ -116,7 +131,9 @@ func (a *adapter) Decode(in hook.Input) (hook.Event, error) {
 	case "beforeMCPExecution":
 		return judge(mcpPrefix+p.tool, "", mcp(p.server, p.tool, p.input), mayAsk)
 	case "beforeReadFile":
-		return judge("Read", "", onFile(core.Read, p.file.Text()), cannotAsk)
+		event, err := judge("Read", "", onFile(core.Read, p.file.Text()), cannotAsk)
+		event.Attached = attached(p.attachments, p.file.Text())
+		return event, err
 	case "postToolUse", "postToolUseFailure":
 		outcome := core.Outcome{CallID: p.identify(p.tool, operations(p.tool, p.input)), Result: core.Ran}
 		if p.event == "postToolUseFailure" {
@@ -139,7 +156,9 @@ func (p *payload) identify(tool string, operations []core.Operation) string {
 	}
 	parts := []string{tool}
 	for _, o := range operations {
-		parts = append(parts, o.Command, o.Path, o.URL)
+		if o.Kind != core.MCP { // postToolUse names no server, and so has no operation
+			parts = append(parts, o.Command, o.Path, o.URL)
+		}
 	}
 	return hook.Fingerprint(parts...)
 }

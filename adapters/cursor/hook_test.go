@@ -105,6 +105,39 @@ func TestAllEventsOfACallShareItsID(t *testing.T) {
 	}
 }
 
+func TestAnMCPCallWithoutAnIDFindsItsOutcome(t *testing.T) {
+	old := []string{"3.30.14", "3.18.25", `"preToolUse"`, `"postToolUse"`}
+	_, call := decode(t, "beforeMCPExecution-stdio", old...)
+	if _, ran := decode(t, "preToolUse-mcp", old...); ran.Outcomes[0].CallID != call.Call.CallID {
+		t.Errorf("the call is %s, and its outcome %+v", call.Call.CallID, ran.Outcomes)
+	}
+}
+
+func TestAttachmentsAreReads(t *testing.T) {
+	_, event := decode(t, "beforeReadFile", "[]",
+		`[{"type":"rule","file_path":"/a"},{"type":"file","filePath":"/b"},{"type":"file","file_path":"`+project+`/README.md"},{}]`)
+	want := []core.Operation{{Kind: core.Read, Path: "/a"}, {Kind: core.Read, Path: "/b"}}
+	if !reflect.DeepEqual(event.Attached, want) || len(event.Call.Operations) != 1 {
+		t.Errorf("got %+v with %+v", event.Call.Operations, event.Attached)
+	}
+}
+
+func TestSubagentsShareTheUsersSession(t *testing.T) {
+	const transcript, parent = `"transcript_path":"/home/you/.cursor/projects/p/agent-transcripts/`, `"parent_agent_id":"parent",`
+	for members, want := range map[string]string{
+		parent: "parent",
+		parent + transcript + `id-1/id-1.jsonl",`:           "parent",
+		parent + transcript + `root/subagents/id-1.jsonl",`: "root",
+		transcript + `root/root.jsonl",`:                    "root",
+		transcript + `id-1/id-1.jsonl",`:                    "id-1",
+		transcript + `id-1.txt",`:                           "id-1",
+	} {
+		if _, event := decode(t, "preToolUse-shell", `"user_email"`, members+`"user_email"`); event.Call.Session != want {
+			t.Errorf("with %s the session is %s", members, event.Call.Session)
+		}
+	}
+}
+
 func TestWorkspace(t *testing.T) {
 	const roots, noDir = `["/home/you/project"]`, `"cwd":""`
 	two := `["/home/you/api","/home/you/project"]`

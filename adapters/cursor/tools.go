@@ -77,6 +77,17 @@ func onFile(kind core.Kind, path string) []core.Operation {
 	return []core.Operation{{Kind: kind, Path: nativePath(path)}}
 }
 
+// attached returns the reads of the files and rules that go to the model with
+// a file. Cursor's documents have spelt the key both ways.
+func attached(attachments jsondoc.Value, file string) (reads []core.Operation) {
+	for attachment := range attachments.Items() {
+		if path := cmp.Or(attachment.Get("file_path").Text(), attachment.Get("filePath").Text()); path != file {
+			reads = append(reads, onFile(core.Read, path)...)
+		}
+	}
+	return reads
+}
+
 // mcp takes the arguments as an object, or as a string that holds one.
 func mcp(server, tool string, arguments jsondoc.Value) []core.Operation {
 	if arguments.Kind() == jsondoc.String {

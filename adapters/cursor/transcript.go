@@ -25,10 +25,7 @@ func history(home, file string, yield func(agent.Call)) (agent.Tally, error) {
 	if err != nil {
 		return agent.Tally{}, err
 	}
-	dir := filepath.Dir(file)
-	if filepath.Base(dir) == "subagents" {
-		dir = filepath.Dir(dir)
-	}
+	dir := sessionFolder(file)
 	w := workspace{session: filepath.Base(dir), home: home}
 	project := slug(filepath.Base(filepath.Dir(filepath.Dir(dir))))
 	if root := findFolder(filepath.VolumeName(home)+string(filepath.Separator), project); root != "" {
@@ -59,6 +56,23 @@ func history(home, file string, yield func(agent.Call)) (agent.Tally, error) {
 		}
 	}
 	return lines.Tally, lines.Err
+}
+
+// sessionFolder returns the folder of a conversation and all its subagents.
+func sessionFolder(transcript string) string {
+	dir := filepath.Dir(transcript)
+	if filepath.Base(dir) == "subagents" {
+		return filepath.Dir(dir)
+	}
+	return dir
+}
+
+// transcriptOwner returns the conversation in whose folder a transcript lies, or "".
+func transcriptOwner(transcript string) string {
+	if dir := sessionFolder(transcript); filepath.Base(filepath.Dir(dir)) == transcriptsFolder {
+		return filepath.Base(dir)
+	}
+	return ""
 }
 
 // mainTranscript returns the user's own conversation, or "". In a subagent's,

@@ -57,6 +57,10 @@ type Event struct {
 
 	// Call is a tool call that waits for an answer.
 	Call *core.Request
+	// Attached is what the agent adds to Call of its own accord, such as more
+	// files to read. It is judged as a call apart, so that an approval of Call
+	// holds for events with and without it. It can stop Call, and never allows it.
+	Attached []core.Operation
 	// Again is true if an earlier event has already brought this call. It is
 	// then judged afresh, but neither recorded nor held for approval.
 	Again bool

@@ -19,11 +19,39 @@ func (r *run) respond(d *decoded) Answer {
 		return Answer{Response: core.StandAside}
 	}
 
+	if answer, stops := r.judgeAttached(engine, event, d.probe); stops {
+		return answer
+	}
+	return r.judge(engine, event, d.probe)
+}
+
+// judgeAttached gives the same attachments the same ID, so they are recorded
+// once, however many calls they come with.
+func (r *run) judgeAttached(engine *core.Engine, event *Event, probe bool) (answer Answer, stops bool) {
+	if len(event.Attached) == 0 {
+		return answer, false
+	}
+	call := *event.Call
+	call.Operations, call.CallID = event.Attached, ""
+	for _, o := range event.Attached {
+		call.CallID = Fingerprint(call.CallID, string(o.Kind), o.Path, o.Command, o.URL)
+	}
+	// An ask, once answered yes, would let the call itself through unjudged.
+	answer = r.judge(engine, &Event{Call: &call, Again: event.Again, Can: Abilities{Ask: CannotAsk}}, probe)
+	if answer.Response != core.RespondDeny {
+		return answer, false
+	}
+	// The agent shows only the call itself, which may be harmless.
+	answer.Message = "With this call comes `" + excerpt(answer.Verdict.Actions[answer.Verdict.Lead].Display, maxCulprit) + "`. " + answer.Message
+	return answer, true
+}
+
+func (r *run) judge(engine *core.Engine, event *Event, probe bool) Answer {
 	event.Call.Rewritable = event.Can.Allow && event.Can.Rewrite
 	var verdict core.Verdict
 	classify := func(v *core.Verdict, c *core.Circumstances) { r.classify(event, v, c) }
 	switch {
-	case d.probe:
+	case probe:
 		verdict = engine.Check(*event.Call)
 	case event.Again:
 		verdict = engine.Check(*event.Call, classify)
@@ -35,12 +63,12 @@ func (r *run) respond(d *decoded) Answer {
 		answer.Command = verdict.Rewrite
 	}
 	answer = fit(answer, event, func() (string, error) {
-		if d.probe {
+		if probe {
 			return "ID", nil
 		}
 		return engine.Hold(*event.Call, verdict)
 	})
-	if event.Prompts && answer.Response == core.StandAside && !d.probe {
+	if event.Prompts && answer.Response == core.StandAside && !probe {
 		learn(engine, &Event{Session: event.Call.Session, Outcomes: []core.Outcome{{CallID: event.Call.CallID, Result: core.Prompted}}})
 	}
 	return answer

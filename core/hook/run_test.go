@@ -34,6 +34,9 @@ func (p plain) Decode(in Input) (Event, error) {
 			AgentChecks: get("checks").Bool(), Operations: []core.Operation{shell}}
 		event := Event{Session: "s", Call: &call, Again: get("again").Bool(),
 			Can: Abilities{Ask: Asking(get("ask").Int()), Allow: get("allow").Bool(), Unsandboxes: get("unsandboxes").Bool()}}
+		if path := get("attached").Text(); path != "" {
+			event.Attached = []core.Operation{{Kind: core.Read, Path: path}}
+		}
 		if p.stall != nil {
 			event.Record = Record{File: "record", Read: func(string, int64) ([]core.Outcome, int64) { p.stall(); return nil, 0 }}
 		}
@@ -147,6 +150,26 @@ func TestAnApprovalLiftsADenyOnce(t *testing.T) {
 	}
 	r.expect(call(harm, `,"id":"2"`), "stand-aside")
 	r.expect(call(harm, `,"id":"3"`), "deny")
+}
+
+func TestWhatIsAttachedCanStopACallAndNeverAllowsIt(t *testing.T) {
+	r := newRig(t)
+	r.expect(call("pwd", able+`,"attached":"notes.md"`), "allow")
+	r.expect(call(harm, able+`,"attached":"notes.md"`), "ask")
+	if n := strings.Count(r.state("ledger.jsonl"), "\n"); n != 3 {
+		t.Errorf("two calls with one attachment left %d lines", n)
+	}
+	said := r.expect(call("pwd", able+`,"attached":".env"`), "deny")
+	id := regexp.MustCompile(`\.env.*leastgrant approve (\w+)`).FindStringSubmatch(said)
+	if id == nil {
+		t.Fatalf("%q names no file or no ID", said)
+	}
+	if _, err := store.Open(r.machine.StateDir).Approve(id[1], time.Now()); err != nil {
+		t.Fatal(err)
+	}
+	r.expect(call("pwd", able+`,"attached":".env"`), "allow")
+	r.expect(call(harm, able+`,"attached":".env"`), "ask")
+	r.expect(call("curl https://example.com", able), "ask") // the session has read a secret
 }
 
 func TestWhatIsNoEventGetsNoOpinionAndALogLine(t *testing.T) {
