@@ -95,8 +95,31 @@ func inspect(place agent.Place) []agent.Finding {
 	for _, scope := range place.Scopes() {
 		files = append(files, settingsFiles(scope)...)
 	}
-	return slices.Concat(agent.Commented(title, files[1:]...),
+	return slices.Concat(agent.Commented(title, files[1:]...), backgrounded(place),
 		agent.SwitchedOff(files, true, "disableAllHooks"), agent.SwitchedOff(managed, true, "allowManagedHooksOnly"))
+}
+
+// backgrounded finds our hook where Claude Code does not wait for its answer.
+func backgrounded(place agent.Place) (findings []agent.Finding) {
+	registered, _ := Agent().Registered(place)
+	for _, r := range registered {
+		if r.Event != "PreToolUse" {
+			continue
+		}
+		settings, _ := agent.ReadSettings(r.File)
+		for group := range settings.Get("hooks", r.Event).Items() {
+			for entry := range group.Get("hooks").Items() {
+				for _, key := range [...]string{"async", "asyncRewake"} {
+					if entry.Get("command").Text() == r.Command && entry.Get(key).Bool() {
+						findings = append(findings, agent.Finding{Code: "hook-async", Fault: true,
+							Problem: "the hook in " + r.File + " is marked " + key + ", so Claude Code ignores its answers",
+							Remedy:  `remove "` + key + `" from it`})
+					}
+				}
+			}
+		}
+	}
+	return findings
 }
 
 // managedSettings returns the file in which an administrator sets policy.

@@ -99,7 +99,15 @@ func inspect(place agent.Place) []agent.Finding {
 	files := []string{"/etc/codex/requirements.toml"}
 	for _, scope := range place.Scopes() {
 		files = append(files, fileIn(scope, "config.toml"))
-		findings = append(findings, agent.Commented("Codex", hookFiles(scope)...)...)
+		file := hookFiles(scope)[0]
+		findings = slices.Concat(findings, agent.Commented("Codex", file), agent.Marked("Codex", file))
+		settings, _ := agent.ReadSettings(file)
+		for key := range settings.Members() {
+			if key != "hooks" && key != "description" {
+				fault("settings-broken", fmt.Sprintf("%s has the key %q, and one that Codex does not know makes it ignore the file", file, key),
+					"remove that key, unless your Codex has it")
+			}
+		}
 	}
 	for _, file := range files {
 		config, err := readConfig(file)

@@ -99,7 +99,15 @@ func inspect(place agent.Place) []agent.Finding {
 	if place.Project != "" { // Copilot also reads a project's settings for Claude Code
 		files = append(files, filepath.Join(place.Project, ".claude", "settings.json"), filepath.Join(place.Project, ".claude", "settings.local.json"))
 	}
-	findings := append(agent.Commented("Copilot", own...), agent.SwitchedOff(files, true, "disableAllHooks")...)
+	findings := slices.Concat(agent.Commented("Copilot", own...), agent.Marked("Copilot", own...),
+		agent.SwitchedOff(append(files, own...), true, "disableAllHooks"))
+	for _, file := range own {
+		settings, _ := agent.ReadSettings(file)
+		if version := settings.Get("version"); version.Kind() != jsondoc.Missing && version.Kind() != jsondoc.Number {
+			findings = append(findings, agent.Finding{Code: "version-missing", Fault: true,
+				Problem: "the version in " + file + " is not a number, so Copilot ignores the file", Remedy: `write "version": 1 there`})
+		}
+	}
 
 	registered, _ := Agent().Registered(place)
 	if len(registered) > 0 && registered[0].Place.Project != "" && !trusted(place) {

@@ -80,7 +80,7 @@ func inspect(place agent.Place) []agent.Finding {
 		settings, _ := agent.ReadSettings(r.File)
 		if settings.Get("version").Kind() != jsondoc.Number {
 			findings = append(findings, agent.Finding{Code: "version-missing", Fault: true,
-				Problem: r.File + " has no version, so Cursor may ignore it", Remedy: `add "version": 1 to that file`})
+				Problem: r.File + " has no version number, so Cursor may ignore it", Remedy: `add "version": 1 to that file`})
 		}
 		for event := range settings.Get("hooks").Members() {
 			if !slices.Contains(events[:], event) {

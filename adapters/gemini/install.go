@@ -93,7 +93,7 @@ func inspect(place agent.Place) []agent.Finding {
 	for _, scope := range place.Scopes() {
 		files = append(files, settingsFiles(scope)...)
 	}
-	findings := agent.SwitchedOff(files, false, "hooksConfig", "enabled")
+	findings := append(agent.Marked("Gemini CLI", files...), agent.SwitchedOff(files, false, "hooksConfig", "enabled")...)
 	for _, file := range files {
 		settings, _ := agent.ReadSettings(file)
 		if slices.ContainsFunc(slices.Collect(settings.Get("hooksConfig", "disabled").Items()), func(v jsondoc.Value) bool { return v.Text() == hookName }) {

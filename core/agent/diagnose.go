@@ -25,6 +25,9 @@ type Registration struct {
 	Program string
 	// FailClosed is true if the entry is the one that [Setup.FailClosed] writes.
 	FailClosed bool
+
+	// filter is the member, if any, that keeps some calls from the hook.
+	filter string
 }
 
 // A Finding is something wrong with an installation.
@@ -57,7 +60,7 @@ func (a *Agent) Registered(place Place) ([]Registration, error) {
 			for _, own := range a.ownEntries(settings) {
 				program := programOf(own.command)
 				found = append(found, Registration{File: file, Place: scope, Event: own.event,
-					Command: own.command, Program: program, FailClosed: a.failsClosed(own, scope, program)})
+					Command: own.command, Program: program, FailClosed: a.failsClosed(own, scope, program), filter: own.filter()})
 			}
 		}
 	}
@@ -78,6 +81,20 @@ func (a *Agent) failsClosed(own ownEntry, place Place, program string) bool {
 		return slices.ContainsFunc(entries, own.matches)
 	}
 	return written(true) && !written(false)
+}
+
+// filter returns the member by which somebody has narrowed the entry, or "".
+func (e ownEntry) filter() string {
+	if e.line.Get("if").Text() != "" {
+		return "if"
+	}
+	// Where the matcher lies beside the command line, it is always a regular
+	// expression, and "*" or "" may match nothing.
+	matcher, grouped := e.item.Get("matcher"), e.item.Get("hooks").Kind() == jsondoc.Array
+	if text := matcher.Text(); matcher.Kind() != jsondoc.String || text == ".*" || grouped && (text == "" || text == "*") {
+		return ""
+	}
+	return "matcher"
 }
 
 // Diagnose finds what keeps the hook from working in a place, as far as files
@@ -111,6 +128,9 @@ func (a *Agent) diagnoseEntries(registered []Registration) []Finding {
 	for i, r := range registered {
 		if filepath.IsAbs(r.Program) && !isProgram(r.Program) {
 			report(a.mendable("binary-missing", r.File+" runs "+r.Program+", which is missing or cannot be run", r.Place))
+		}
+		if r.filter != "" && !slices.ContainsFunc(registered, func(e Registration) bool { return e.Event == r.Event && e.filter == "" }) {
+			report(a.mendable("event-missing", r.File+" limits the hook for "+r.Event+" with "+Quote(r.filter)+", so calls can go unseen", r.Place))
 		}
 		earlier := slices.IndexFunc(registered[:i], func(e Registration) bool { return e.Event == r.Event })
 		if earlier < 0 {
@@ -178,6 +198,20 @@ func Commented(title string, files ...string) []Finding {
 			findings = append(findings, Finding{Code: "settings-commented", Fault: true,
 				Problem: file + " holds comments, so " + title + " ignores all of it, hooks and rules included",
 				Remedy:  "remove the comments from that file"})
+		}
+	}
+	return findings
+}
+
+// Marked returns a finding for each of the settings files that starts with a
+// byte-order mark, for use in [Agent.Inspect] where the agent cannot read one.
+func Marked(title string, files ...string) []Finding {
+	var findings []Finding
+	for _, file := range files {
+		if text, _, _ := textfile.Read(file); bytes.HasPrefix(text, []byte(byteOrderMark)) {
+			findings = append(findings, Finding{Code: "settings-broken", Fault: true,
+				Problem: file + " starts with a byte-order mark, so " + title + " cannot read it",
+				Remedy:  "save it as UTF-8 without that mark"})
 		}
 	}
 	return findings

@@ -228,6 +228,32 @@ func TestLocatePrefersTheStableLink(t *testing.T) {
 	}
 }
 
+func TestANarrowedEntryIsFoundAndMended(t *testing.T) {
+	for _, c := range []struct {
+		before, member string
+		narrows        bool
+	}{
+		{`"hooks": [`, `"matcher": "Bash"`, true},
+		{`"hooks": [`, `"matcher": "*"`, false},
+		{`"hooks": [`, `"matcher": ""`, false},
+		{`"command"`, `"matcher": ".*"`, false},
+		{`"command"`, `"matcher": "*"`, true},
+		{`"command"`, `"if": "Bash(git *)"`, true},
+	} {
+		tr := newTrial(t, "{}")
+		hook := filepath.Join(tr.Home, "leastgrant-demo")
+		tr.must(os.WriteFile(hook, nil, 0o755))
+		tr.install(hook)
+		tr.write(tr.file, strings.ReplaceAll(tr.read(tr.file), c.before, c.member+", "+c.before))
+		if found := demo().Diagnose(tr.Place); len(found) > 0 != c.narrows {
+			t.Errorf("%+v: found %+v", c, found)
+		}
+		if tr.install(hook); len(demo().Diagnose(tr.Place)) > 0 {
+			t.Errorf("%+v is not mended:\n%s", c, tr.read(tr.file))
+		}
+	}
+}
+
 func TestDiagnose(t *testing.T) {
 	tr := newTrial(t, "{}")
 	hook := filepath.Join(tr.Home, "leastgrant-demo")

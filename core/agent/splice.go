@@ -52,8 +52,9 @@ func (d *document) need(kind jsondoc.Kind, empty string, keys ...string) {
 // An ownEntry is a command line in a settings file that runs our hook.
 type ownEntry struct {
 	event, command string
-	// item is the item of the event's list that holds the line.
-	item jsondoc.Value
+	// line is the object that holds the command, and item the item of the
+	// event's list that holds that. They may be the same.
+	line, item jsondoc.Value
 	// shared is true if that item holds other lines too.
 	shared bool
 }
@@ -67,11 +68,11 @@ func (a *Agent) ownEntries(settings jsondoc.Value) []ownEntry {
 	for event, list := range settings.Get("hooks").Members() {
 		for item := range list.Items() {
 			if command := a.ownCommand(item); command != "" {
-				entries = append(entries, ownEntry{event, command, item, false})
+				entries = append(entries, ownEntry{event, command, item, item, false})
 			}
 			for inner := range item.Get("hooks").Items() {
 				if command := a.ownCommand(inner); command != "" {
-					entries = append(entries, ownEntry{event, command, item, item.Get("hooks").Len() > 1})
+					entries = append(entries, ownEntry{event, command, inner, item, item.Get("hooks").Len() > 1})
 				}
 			}
 		}
