@@ -13,7 +13,8 @@ import (
 // forbiddenBy names one of the user's deny rules that may cover the call, or
 // returns "". It errs towards yes, which costs only Copilot's own prompt.
 func (a *adapter) forbiddenBy(verdict *core.Verdict) string {
-	rules := denyRules(a.launch())
+	_, arguments := a.launch()
+	rules := denyRules(arguments)
 	for _, operation := range a.call.Operations {
 		if operation.Kind == core.Fetch || strings.Contains(operation.Command, "://") {
 			for _, rule := range urlRules(agent.Place{Home: a.session.home, Project: a.call.Start}, "deniedUrls") {

@@ -30,12 +30,12 @@ import (
 const name = "copilot"
 
 // Main is the hook program.
-func Main() { hook.Run(&adapter{launch: launchArguments}) }
+func Main() { hook.Run(&adapter{launch: launcher}) }
 
 // An adapter keeps what Decode found for Encode.
 type adapter struct {
-	// launch returns the arguments that Copilot was started with, if they can be seen.
-	launch func() []string
+	// launch returns Copilot's process and its arguments, if they can be seen.
+	launch func() (pid string, arguments []string)
 
 	event   string
 	session session
@@ -73,7 +73,7 @@ func (a *adapter) Decode(in hook.Input) (hook.Event, error) {
 	if p.session == "" && p.tool == "" {
 		return hook.Event{}, errors.New("the input is not an event of Copilot CLI")
 	}
-	s := session{id: p.rootSession(in.Home), home: in.Home, start: os.Getenv("COPILOT_PROJECT_DIR"), cwd: p.cwd}
+	s := session{id: a.rootSession(&p, in.Home), home: in.Home, start: os.Getenv("COPILOT_PROJECT_DIR"), cwd: p.cwd}
 	a.event, a.session = in.Args[0], s
 	event := hook.Event{Session: s.id, Record: hook.Record{File: s.transcript(), Read: s.readOutcomes}}
 	event.Conversation = func() ([]agent.Message, error) { return conversation(s.transcript()) }

@@ -65,7 +65,7 @@ func TestTools(t *testing.T) {
 // answer returns what the hook prints when the engine gives the response.
 func answer(t *testing.T, home, event, tool, arguments string, response core.Response, launch ...string) string {
 	t.Helper()
-	a := &adapter{launch: func() []string { return launch }}
+	a := &adapter{launch: func() (string, []string) { return "", launch }}
 	in := hook.Input{Args: []string{event}, Home: home,
 		Payload: parse(t, `{"sessionId":"s","cwd":"/app","toolName":"`+tool+`","toolArgs":`+arguments+`}`)}
 	if _, err := a.Decode(in); err != nil {
@@ -133,20 +133,22 @@ func TestAPersonIsNotAskedTwice(t *testing.T) {
 }
 
 func TestSubagentsAtAnyDepthShareTheUsersSession(t *testing.T) {
-	home := newHome(t,
-		"session-state/root/events.jsonl", `{"type":"subagent.started","data":{},"agentId":"child"}`+"\n",
-		"session-state/other/events.jsonl", `{"type":"user.message","data":{"content":"child","agentId":"child"}}`+"\n")
-	for _, c := range []struct{ event, ids, want string }{
-		{"preToolUse", `"sessionId":"root"`, "root"},
-		{"preToolUse", `"sessionId":"child","parentAgentId":"root"`, "root"},
-		{"preToolUse", `"sessionId":"grandchild","parentAgentId":"child"`, "root"},
-		{"permissionRequest", `"sessionId":"root","parentAgentId":"grandchild"`, "root"},
-		{"preToolUse", `"sessionId":"orphan","parentAgentId":"unwritten"`, "unwritten"},
+	home := newHome(t, "session-state/new/inuse.1.lock", "", "session-state/old/inuse.2.lock", "",
+		"session-state/new/events.jsonl", `{"type":"user.message","data":{"agentId":"child"}}`+"\n",
+		"session-state/old/events.jsonl", `{"type":"subagent.started","data":{},"agentId":"child"}`+"\n")
+	for _, c := range []struct{ event, pid, ids, want string }{
+		{"preToolUse", "", `"sessionId":"new"`, "new"},
+		{"preToolUse", "", `"sessionId":"child","parentAgentId":"new"`, "new"},
+		{"permissionRequest", "", `"sessionId":"new","parentAgentId":"unwritten"`, "new"},
+		{"preToolUse", "1", `"sessionId":"grandchild","parentAgentId":"unwritten"`, "new"},
+		{"preToolUse", "", `"sessionId":"grandchild","parentAgentId":"child"`, "old"},
+		{"preToolUse", "", `"sessionId":"grandchild","parentAgentId":"unwritten"`, "unwritten"},
 	} {
-		event, err := (&adapter{}).Decode(hook.Input{Args: []string{c.event}, Home: home,
+		a := &adapter{launch: func() (string, []string) { return c.pid, nil }}
+		event, err := a.Decode(hook.Input{Args: []string{c.event}, Home: home,
 			Payload: parse(t, `{`+c.ids+`,"toolName":"bash","toolArgs":{"command":"ls"}}`)})
 		if err != nil || event.Call.Session != c.want {
-			t.Errorf("%s with %s: %+v, %v", c.event, c.ids, event.Call, err)
+			t.Errorf("%+v: %+v, %v", c, event.Call, err)
 		}
 	}
 }

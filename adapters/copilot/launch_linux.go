@@ -9,14 +9,14 @@ import (
 	"syscall"
 )
 
-// launchArguments returns those of the nearest ancestor that is not the shell
-// which runs the hook's command line.
-func launchArguments() []string {
-	pid := strconv.Itoa(os.Getppid())
+// launcher returns the nearest ancestor that is not the shell which runs the
+// hook's command line.
+func launcher() (pid string, arguments []string) {
+	pid = strconv.Itoa(os.Getppid())
 	for range 3 {
-		arguments := strings.Split(string(readProc(pid, "cmdline")), "\x00")
+		arguments = strings.Split(string(readProc(pid, "cmdline")), "\x00")
 		if !slices.Contains(arguments[:min(len(arguments), 4)], "-c") {
-			return arguments
+			return pid, arguments
 		}
 		// The parent is the second field after the name, which may hold anything.
 		stat := readProc(pid, "stat")
@@ -26,7 +26,7 @@ func launchArguments() []string {
 		}
 		pid = string(fields[2])
 	}
-	return nil
+	return "", nil
 }
 
 // readProc makes a third of the system calls that os.ReadFile would.

@@ -2,5 +2,5 @@
 
 package copilot
 
-// launchArguments finds nothing here, so --deny-tool cannot be seen.
-func launchArguments() []string { return nil }
+// launcher finds nothing here, so --deny-tool cannot be seen.
+func launcher() (pid string, arguments []string) { return "", nil }
