@@ -28,6 +28,8 @@ type Registration struct {
 
 	// filter is the member, if any, that keeps some calls from the hook.
 	filter string
+	// badTimeout is true if the entry's timeout is not a positive number.
+	badTimeout bool
 }
 
 // A Finding is something wrong with an installation.
@@ -60,7 +62,8 @@ func (a *Agent) Registered(place Place) ([]Registration, error) {
 			for _, own := range a.ownEntries(settings) {
 				program := programOf(own.command)
 				found = append(found, Registration{File: file, Place: scope, Event: own.event,
-					Command: own.command, Program: program, FailClosed: a.failsClosed(own, scope, program), filter: own.filter()})
+					Command: own.command, Program: program, FailClosed: a.failsClosed(own, scope, program),
+					filter: own.filter(), badTimeout: own.badTimeout()})
 			}
 		}
 	}
@@ -97,6 +100,13 @@ func (e ownEntry) filter() string {
 	return "matcher"
 }
 
+func (e ownEntry) badTimeout() bool {
+	return slices.ContainsFunc([]string{"timeout", "timeoutSec"}, func(key string) bool {
+		timeout := e.line.Get(key)
+		return timeout.Kind() != jsondoc.Missing && (timeout.Kind() != jsondoc.Number || timeout.Float() <= 0)
+	})
+}
+
 // Diagnose finds what keeps the hook from working in a place, as far as files
 // show it. Whether the registered command answers is for the caller to try.
 func (a *Agent) Diagnose(place Place) []Finding {
@@ -131,6 +141,11 @@ func (a *Agent) diagnoseEntries(registered []Registration) []Finding {
 		}
 		if r.filter != "" && !slices.ContainsFunc(registered, func(e Registration) bool { return e.Event == r.Event && e.filter == "" }) {
 			report(a.mendable("event-missing", r.File+" limits the hook for "+r.Event+" with "+Quote(r.filter)+", so calls can go unseen", r.Place))
+		}
+		if r.badTimeout {
+			report(Finding{Code: "settings-broken", Fault: true,
+				Problem: "the hook's timeout in " + r.File + " is not a positive number, so " + a.Title + " may be ignoring the file",
+				Remedy:  "write it as one, without quotes"})
 		}
 		earlier := slices.IndexFunc(registered[:i], func(e Registration) bool { return e.Event == r.Event })
 		if earlier < 0 {
