@@ -2,6 +2,8 @@
 // model on loopback. Its tests need the build tag "live" and the clients listed
 // in clients.txt; "scripts/test --live" supplies both.
 //
+// The scripts in testdata need no client. They run a hook with a planted bug.
+//
 // To add an agent, add its npm package to clients.txt and write one file with a
 // function that returns a [client], a wire for its model's API if none of those
 // here fits, and the scenarios. A scenario makes a world, scripts some calls

@@ -30,6 +30,8 @@ func TestMain(m *testing.M) {
 	var err error
 	if len(os.Args) == 3 && os.Args[1] == mcpArgument {
 		serveMCP(os.Args[2])
+	} else if hook := hookNamed(filepath.Base(os.Args[0])); hook != nil {
+		runWithABug(hook)
 	} else if runDir() == "" {
 		err = prepareAndRun()
 	} else if err = nextStage(); errors.Is(err, errLastStage) {
