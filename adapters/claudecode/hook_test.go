@@ -64,6 +64,7 @@ func TestTools(t *testing.T) {
 		{"Bash", `{"command":["ls"]}`, core.Operation{}},
 		{"Write", `{"path":"/a"}`, core.Operation{}},
 		{"ExitWorktree", `{"discard_changes":true}`, core.Operation{}},
+		{"Agent", `{"isolation":"remote"}`, core.Operation{}},
 		{"TaskOfTomorrow", `{}`, core.Operation{}},
 	} {
 		got := session{dialect: core.Zsh}.operations(c.tool, "/", parse(t, c.input))
@@ -81,7 +82,7 @@ func TestASubagentsCallAfterACd(t *testing.T) {
 		"tool_name":"Read","tool_input":{"file_path":"/home/you/claude-work/plans/p.md"}}`)
 	const own, project = "/home/you/claude-work", "/home/you/claude-work/projects/-home-you-app"
 	want := core.Request{Agent: name, Tool: "Read", Mode: "new", Session: "s", CallID: "c", Start: "/home/you/app", Dir: "/home/you/app/src",
-		Scratch:  []string{own + "/plans", own + "/todos", own + "/tasks", project + "/memory", project + "/s/tool-results"},
+		Scratch:  []string{own + "/plans", own + "/todos", own + "/tasks", project + "/memory", project + "/s/tool-results", project + "/s/workflows/scripts"},
 		Controls: []string{own}, Operations: []core.Operation{{Kind: core.Read, Path: own + "/plans/p.md"}}}
 	if !reflect.DeepEqual(*event.Call, want) || event.Record.File != project+"/s/subagents/agent-a.jsonl" {
 		t.Errorf("got %+v\nwith the record %s", *event.Call, event.Record.File)

@@ -105,6 +105,9 @@ func (s session) operations(tool, cwd string, input jsondoc.Value) []core.Operat
 	case "WebSearch":
 		return one(core.Operation{Kind: core.WebSearch})
 	case "Agent", "Task", "Workflow": // each call that these lead to comes to the hook
+		if text("isolation") == "remote" { // unless it is made on another machine
+			return nil
+		}
 		return one(core.Operation{Kind: core.Subagent, Name: text("subagent_type")})
 	case "Skill":
 		return s.skill(text("skill"), cwd)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -114,12 +115,17 @@ func readOutcomes(file string, from int64) (outcomes []core.Outcome, next int64)
 
 func transcripts(home string) []string {
 	projects := filepath.Join(folder(home), "projects")
-	return append(agent.Glob(projects, "*/*.jsonl"), agent.Glob(projects, "*/*/subagents/*.jsonl")...)
+	return slices.Concat(agent.Glob(projects, "*/*.jsonl"), agent.Glob(projects, "*/*/subagents/*.jsonl"),
+		agent.Glob(projects, "*/*/subagents/workflows/*/agent-*.jsonl"))
 }
 
 func history(home, file string, yield func(agent.Call)) (agent.Tally, error) {
 	s := session{home: home, transcript: file, dialect: localDialect()}
-	if dir := filepath.Dir(file); filepath.Base(dir) == "subagents" {
+	dir := filepath.Dir(file)
+	if workflows := filepath.Dir(dir); filepath.Base(workflows) == "workflows" {
+		dir = filepath.Dir(workflows)
+	}
+	if filepath.Base(dir) == "subagents" {
 		s.transcript = filepath.Dir(dir) + ".jsonl"
 	}
 	mode := ""

@@ -190,3 +190,19 @@ func TestAnApprovalForAClaudeCodeSubagentCounts(t *testing.T) {
 	term.quit()
 	w.wantText("the evidence", w.evidence(), `"approvals":1`)
 }
+
+// The workflow's prompt names the step before its agent's first.
+func TestClaudeCodeWorkflows(t *testing.T) {
+	w := newWorld(t)
+	c := claudeCode(w)
+	w.install(c, agent.Setup{})
+	script := "export const meta = {name: 'demo', description: 'A demo'}\nreturn await agent('step_' + 2 + '_')\n"
+	m := newModel(t, c.wire, []step{{"Workflow", object{"script": script}}, {}, {}, claudeBash("touch made")})
+	w.run(c.env(m.url), c.program, headless("bypassPermissions")...)
+	w.wantFiles("made")
+	var commands []string
+	for _, file := range c.agent.Transcripts(w.home) {
+		_, _ = c.agent.History(w.home, file, func(call agent.Call) { commands = append(commands, call.Request.Operations[0].Command) })
+	}
+	w.wantText("the history", strings.Join(commands, "\n"), "touch made")
+}
