@@ -22,7 +22,7 @@ func Agent() *agent.Agent {
 		shell[0] = "bash"
 	}
 	return &agent.Agent{
-		Name: name, Title: title, Binary: "leastgrant-claudecode", Main: Main, Folder: folder,
+		Name: name, Title: title, Binary: "leastgrant-claudecode", Folder: folder,
 		Can: abilities(), ProvesHuman: true,
 		Hooks: agent.Hooks{Files: settingsFiles, Entries: entries, Shell: shell},
 		Notes: notes, Probe: probe, Hear: hear, Inspect: inspect,

@@ -16,7 +16,7 @@ const binary = "leastgrant-codex"
 // Agent describes Codex CLI to the command line.
 func Agent() *agent.Agent {
 	return &agent.Agent{
-		Name: name, Title: "Codex", Binary: binary, Main: Main, Folder: folder,
+		Name: name, Title: "Codex", Binary: binary, Folder: folder,
 		Can: abilities(), ProvesHuman: true,
 		Hooks: agent.Hooks{Files: hookFiles, Entries: entries, Shell: agent.PlatformShell()},
 		Notes: notes, Probe: probe, Hear: hear, Inspect: inspect,

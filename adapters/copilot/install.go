@@ -19,7 +19,7 @@ func Agent() *agent.Agent {
 		shell = []string{"powershell", "-Command"}
 	}
 	return &agent.Agent{
-		Name: name, Title: "Copilot CLI", Binary: "leastgrant-copilot", Main: Main, Folder: folder,
+		Name: name, Title: "Copilot CLI", Binary: "leastgrant-copilot", Folder: folder,
 		Can: abilities(), ProvesHuman: true,
 		Hooks: agent.Hooks{Files: hookFiles, Seed: "{\n  \"version\": 1\n}", Entries: entries, Shell: shell},
 		Notes: notes, Probe: probe, Hear: hear, Inspect: inspect,

@@ -16,7 +16,7 @@ import (
 // Agent describes Cursor to the command line.
 func Agent() *agent.Agent {
 	return &agent.Agent{
-		Name: name, Title: "Cursor", Binary: "leastgrant-cursor", Main: Main, Folder: folder,
+		Name: name, Title: "Cursor", Binary: "leastgrant-cursor", Folder: folder,
 		Can:   hook.Abilities{Ask: hook.MayAsk},
 		Hooks: agent.Hooks{Files: hookFiles, Seed: "{\n  \"version\": 1\n}", Entries: entries, Shell: agent.PlatformShell()},
 		Notes: notes, Probe: probe, Hear: hear, Inspect: inspect,

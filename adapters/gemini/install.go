@@ -19,7 +19,7 @@ const hookName = "leastgrant"
 // Agent describes Gemini CLI to the command line.
 func Agent() *agent.Agent {
 	return &agent.Agent{
-		Name: name, Title: "Gemini CLI", Binary: "leastgrant-gemini", Main: Main, Folder: folder,
+		Name: name, Title: "Gemini CLI", Binary: "leastgrant-gemini", Folder: folder,
 		Can: abilities(), ProvesHuman: true,
 		Hooks: agent.Hooks{Files: settingsFiles, Entries: entries, Shell: agent.PlatformShell()},
 		Notes: notes, Probe: probe, Hear: hear, Inspect: inspect,

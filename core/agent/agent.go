@@ -25,9 +25,8 @@ type Agent struct {
 	Name string
 	// Title is its name in prose.
 	Title string
-	// Binary is the name of its hook program, and Main is that program.
+	// Binary is the name of its hook program.
 	Binary string
-	Main   func()
 	// Folder returns the agent's own folder, which may be moved out of the
 	// home by an environment variable.
 	Folder func(home string) string

@@ -33,8 +33,8 @@ type Client struct {
 	Settings jsondoc.Value
 }
 
-// Path returns where the program should be.
-func (c *Client) Path() string {
+// path returns where the program should be.
+func (c *Client) path() string {
 	if runtime.GOOS == "windows" {
 		return filepath.Join(c.Machine.Binaries, Program+".exe")
 	}
@@ -114,7 +114,7 @@ func (c *Client) start() (*child, error) {
 	var process *os.Process
 	err := errors.Join(inErr, outErr, nullErr)
 	if err == nil {
-		process, err = os.StartProcess(c.Path(), []string{Program}, &os.ProcAttr{
+		process, err = os.StartProcess(c.path(), []string{Program}, &os.ProcAttr{
 			Dir: c.Machine.Binaries, Env: env, Files: theirs,
 		})
 	}

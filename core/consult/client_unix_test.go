@@ -19,7 +19,7 @@ import (
 func standIn(t *testing.T, script string) *consult.Client {
 	settings, _ := jsondoc.Parse([]byte(`{"model": "openai/m"}`))
 	client := &consult.Client{Machine: core.Machine{Binaries: t.TempDir(), StateDir: "/state"}, Settings: settings}
-	if err := os.WriteFile(client.Path(), []byte("#!/bin/sh\n"+script), 0o700); err != nil {
+	if err := os.WriteFile(filepath.Join(client.Machine.Binaries, consult.Program), []byte("#!/bin/sh\n"+script), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	return client
