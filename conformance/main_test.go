@@ -121,7 +121,7 @@ var build = sync.OnceValues(func() (programs, error) {
 	return built, err
 })
 
-func builtPrograms(t *testing.T) programs {
+func builtPrograms(t testing.TB) programs {
 	if _, err := exec.LookPath("bash"); err != nil || runtime.GOOS == "windows" {
 		t.Skip("the agents are simulated as they are on Unix, where they need bash")
 	}
