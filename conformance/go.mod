@@ -11,11 +11,15 @@ require (
 	leastgrant.example/leastgrant/core v0.0.0
 )
 
-require golang.org/x/tools v0.38.0 // indirect
+require (
+	golang.org/x/mod v0.29.0 // indirect
+	golang.org/x/sync v0.17.0 // indirect
+)
 
 require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/tdewolff/parse/v2 v2.25.0 // indirect
+	golang.org/x/tools v0.38.0
 	leastgrant.example/leastgrant/adapters/cursor v0.0.0
 	mvdan.cc/sh/v3 v3.14.1 // indirect
 )
