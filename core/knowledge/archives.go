@@ -161,6 +161,9 @@ func archiveTarCreate(c *Call, folders []string) {
 	if c.Has("-h --dereference") {
 		filesFollowLinks(c)
 	}
+	if hasField("- /dev/stdout", cmp.Or(c.Value("-f --file"), "-")) && !mentionsAny(strings.Join(c.Values("--exclude"), " "), "env .*") {
+		c.Seeks = append(c.Seeks, "")
+	}
 }
 
 func archiveZip(c *Call) {

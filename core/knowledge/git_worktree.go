@@ -204,6 +204,8 @@ func refineGitStash(c *Call) {
 		c.Switches = word.Any
 	case len(c.Subcommands) == 1 && len(c.Operands) > 0 && c.Dashes != 0 && len(c.flags) == 0:
 		c.Doubt("runs a subcommand that LeastGrant does not know")
+	case c.Has("-a --all") && c.Does == action.VCSWrite:
+		gitTakeIgnored(c)
 	}
 }
 
@@ -324,6 +326,20 @@ func refineGitAdd(c *Call) {
 		if (c.Has("-f --force") || word.Known(name) && !gitIsPattern(name)) && c.Files.Place(name).Role.Has(action.Credential) {
 			c.Note = "stages a file that holds credentials"
 			c.Touch(action.Read, name)
+		}
+	}
+	if c.Has("-f --force") && !c.Has("-u --update -n --dry-run") {
+		gitTakeIgnored(c)
+	}
+}
+
+// gitTakeIgnored is for a command that records even the files that git ignores,
+// from where any later diff or push gives them away.
+func gitTakeIgnored(c *Call) {
+	for _, name := range filesOrHere(c.Operands) {
+		if c.Files.Place(name).IsDir {
+			c.Seeks = append(c.Seeks, "")
+			c.Touch(action.Search, name)
 		}
 	}
 }

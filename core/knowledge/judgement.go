@@ -26,7 +26,8 @@ type Judgement struct {
 	OneLine bool
 	// Texts are the arguments that signatures leave out as mere data.
 	Texts []string
-	// Seeks are the plain texts whose lines a search prints, from hidden files too.
+	// Seeks are the plain texts whose lines a search prints, from hidden files
+	// too. The empty text is in every line.
 	Seeks []string
 	// Gist, if not nil, stands for all of the arguments in a signature,
 	// provided that the call turns out understood and harmless.

@@ -206,6 +206,7 @@ func searchRipgrep(c *Call) {
 		filesFollowLinks(c)
 	}
 	if program := c.Value("--pre"); program != "" {
+		c.Doubt("runs a program on every file that it searches")
 		for _, file := range filesOrHere(files) {
 			c.Run(Run{Argv: []string{program, file}, Scope: Separately})
 		}

@@ -42,7 +42,7 @@ func (d *draft) judgeSearch(folder string) {
 	for _, name := range [...]string{".env", ".env.local", ".env.production"} {
 		for _, setting := range credentialLines(folder + "/" + name) {
 			if printsAll || slices.ContainsFunc(d.Seeks, func(text string) bool { return strings.Contains(setting, strings.ToUpper(text)) }) {
-				d.raise(action.Secret, "would print a credential from "+name)
+				d.raise(action.Secret, "would give away a credential from "+name)
 				return
 			}
 		}
