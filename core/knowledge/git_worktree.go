@@ -17,66 +17,6 @@ const (
 	gitErasesLost  = "erases the commits from which lost work is recovered"
 )
 
-func refineGitBranch(c *Call) {
-	forced := c.Has("-f --force")
-	switch {
-	case c.Has("-D"):
-	case c.Has("-d --delete"):
-		if forced {
-			c.Also(action.Irreversible, gitDropsBranch)
-		}
-	case c.Has("-m --move -M -c --copy -C"):
-		if forced {
-			c.Also(action.Opaque, gitReplacesBranch)
-		}
-		if c.Has("-m --move -M") {
-			c.Switches = word.Any
-			if len(c.Operands) == 1 {
-				c.Switches = c.Operands[0]
-			}
-		}
-	case forced && len(c.Operands) > 0:
-		gitRepoint(c, c.Operands[0])
-	case c.Has("--show-current"):
-		c.Is(action.VCSRead, 0, "prints the current branch")
-		gitPrintBranch(c)
-	case c.Has("-u --set-upstream-to --unset-upstream --edit-description"):
-	case len(c.Operands) == 0 || c.Has("-l --list -a --all -r --remotes --contains --no-contains --merged --no-merged --points-at"):
-		c.Is(action.VCSRead, 0, "lists branches")
-		c.Texts = append(c.Texts, c.Operands...)
-		if c.Value("--format") == "%(refname:short)" {
-			c.Prints = word.Token
-		}
-	}
-}
-
-func refineGitTag(c *Call) {
-	switch {
-	case c.Has("-d --delete"):
-		c.Note = "deletes your copy of a tag"
-	case len(c.Operands) == 0 || c.Has("-l --list -n -v --verify --contains --no-contains --merged --no-merged --points-at"):
-		c.Is(action.VCSRead, 0, "lists tags")
-		if !c.Has("-n -v --verify --format") {
-			c.Prints = word.Token
-		}
-	}
-}
-
-// gitSwitchTo records the branch that a switch or a checkout ends on.
-func gitSwitchTo(c *Call) {
-	created := c.Value("-b -B -c -C --create --force-create --orphan")
-	switch {
-	case created != "":
-		c.Switches = created
-		gitRepoint(c, c.Value("-B -C --force-create"))
-	case len(c.Operands) == 0 && !c.Has("-d --detach"):
-	case len(c.Operands) != 1 || c.Has("-d --detach -t --track") || c.Operands[0] == "-" || c.Operands[0] == "HEAD" || strings.ContainsAny(c.Operands[0], "@~^"):
-		c.Switches = word.Any
-	default:
-		c.Switches = c.Operands[0]
-	}
-}
-
 func refineGitCheckout(c *Call) {
 	var paths []string
 	switch {
@@ -209,114 +149,12 @@ func refineGitStash(c *Call) {
 	}
 }
 
-func refineGitRebase(c *Call) {
-	gitCheckStrategy(c)
-	if len(c.Operands) > 1 || len(c.Operands) == 1 && c.Has("--root") {
-		c.Switches = c.Operands[len(c.Operands)-1]
-	}
-}
-
-// gitCheckStrategy doubts a strategy that is not built in: git runs the
-// program git-merge-NAME for it.
-func gitCheckStrategy(c *Call) {
-	for _, strategy := range c.Values("-s --strategy") {
-		if !hasField("ort recursive resolve octopus ours subtree", strategy) {
-			c.Doubt("merges with a program that LeastGrant does not know")
-		}
-	}
-}
-
-func refineGitUpdateRef(c *Call) {
-	if len(c.Operands) > 1 && strings.Trim(c.Operands[1], "0") == "" {
-		c.Also(action.Irreversible, gitDropsBranch)
-	} else if len(c.Operands) > 1 && !c.Traits.Has(action.Irreversible) {
-		gitRepoint(c, c.Operands[0])
-	}
-}
-
-// gitRepoint judges forcing a branch onto another commit.
-func gitRepoint(c *Call, branch string) {
-	if branch != "" && gitIsShared(strings.TrimPrefix(branch, "refs/heads/"), gitRepository(c)) {
-		c.Also(action.Opaque, "moves a main branch by force, leaving behind any commits that only it has")
-	}
-}
-
 func refineGitForeach(c *Call) {
 	if len(c.Operands) == 1 {
 		c.Run(Run{Shell: c.Operands[0], Dir: "./" + word.Below})
 	} else if len(c.Operands) > 1 {
 		// The first word is shell code even when more follow.
 		c.Run(Run{Shell: c.Operands[0] + ` "$@"`, Args: c.Operands[1:], Dir: "./" + word.Below})
-	}
-}
-
-func refineGitApply(c *Call) {
-	switch {
-	case c.Has("--check --stat --numstat --summary") && !c.Has("--apply"), c.Has("--show-current-patch"):
-		c.Is(action.VCSRead, 0, "checks a patch without applying it")
-		return
-	case c.Has("--resolved --continue --abort --skip --quit"), c.Has("--cached") && !c.Has("--index -3 --3way"):
-		return
-	case c.Has("--directory") || c.Has("-p") && c.Value("-p") != "1":
-		if folder := c.Value("--directory"); c.Has("--unsafe-paths") && folder != "" {
-			c.Touch(action.WriteTree, folder)
-		}
-		c.Doubt("applies a patch to other files than it names")
-	}
-	if len(c.Operands) == 0 {
-		gitTouchPatched(c, c.Stdin.Text)
-	}
-	for _, file := range c.Operands {
-		patch := ""
-		if file == "-" {
-			patch = c.Stdin.Text
-		} else if c.Files.Place(c.Path(file)).Exists {
-			patch, _ = c.Files.Read(c.Path(file))
-		}
-		gitTouchPatched(c, patch)
-	}
-}
-
-// gitTouchPatched records the files that a patch changes.
-func gitTouchPatched(c *Call, patch string) {
-	before, previous := len(c.Touches), ""
-	touch := func(name string) {
-		if strings.ContainsAny(name, `"\`) {
-			c.Doubt("applies a patch whose file names are quoted")
-		} else if len(c.Touches) == before || c.Touches[len(c.Touches)-1].Name != name {
-			c.Touch(action.Write, name)
-		}
-	}
-	prefixed := func(name string) {
-		name, _, _ = strings.Cut(name, "\t")
-		if _, below, ok := strings.Cut(name, "/"); !ok {
-			touch(name)
-		} else if name != "/dev/null" {
-			touch(below)
-		}
-	}
-	for line := range strings.Lines(patch) {
-		line = strings.TrimRight(line, "\r\n")
-		switch first, rest, _ := strings.Cut(line, " "); {
-		case first == "+++" && strings.HasPrefix(previous, "--- "):
-			prefixed(previous[len("--- "):])
-			prefixed(rest)
-		case first == "diff" && strings.HasPrefix(rest, "--git "):
-			for _, name := range strings.Fields(rest)[1:] {
-				prefixed(name)
-			}
-		case (first == "rename" || first == "copy") && strings.Contains(rest, " "):
-			_, name, _ := strings.Cut(rest, " ")
-			touch(name)
-		case first == "new" && strings.HasSuffix(rest, "mode 120000"):
-			c.Doubt("applies a patch that creates a link")
-		case strings.EqualFold(first, "Content-Transfer-Encoding:") && !hasField("7bit 8bit", rest):
-			c.Doubt("applies a patch that is encoded")
-		}
-		previous = line
-	}
-	if len(c.Touches) == before || !word.Known(patch) {
-		c.Doubt("applies a patch that cannot be seen")
 	}
 }
 
