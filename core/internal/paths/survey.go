@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"leastgrant.example/leastgrant/core/action"
 	"leastgrant.example/leastgrant/core/internal/glob"
@@ -135,7 +136,9 @@ func (s *surveyor) project(top, dir string) {
 		names += len(entries)
 		var below []string
 		for _, entry := range entries {
-			if name := queue[i] + "/" + entry.Name(); s.projectEntry(name, name[len(top):], entry) && !slices.Contains(queue[:certain], name) {
+			name := queue[i] + "/" + entry.Name()
+			if s.projectEntry(name, name[len(top):], entry) && len(queue) < maxSurveyFolders &&
+				!glob.Any(toolOutput, entry.Name()) && !slices.Contains(queue[:certain], name) {
 				below = append(below, name)
 			}
 		}
@@ -144,16 +147,13 @@ func (s *surveyor) project(top, dir string) {
 	}
 }
 
-// projectEntry notes one name, and reports whether to look inside it.
+// projectEntry notes one name, and reports whether it may hold more to note.
 func (s *surveyor) projectEntry(name, inner string, entry fs.DirEntry) (descend bool) {
 	base := entry.Name()
 	// Most of a project is settled by its own name, which is much quicker.
 	if !strings.Contains(inner, "/.") && len(s.SecretPatterns) == 0 {
-		if entry.IsDir() {
-			return !glob.Any(toolOutput, base)
-		}
-		if isSource(base) {
-			return false
+		if entry.IsDir() || isSource(base) {
+			return entry.IsDir()
 		}
 	}
 	isDir := entry.IsDir()
@@ -170,7 +170,7 @@ func (s *surveyor) projectEntry(name, inner string, entry fs.DirEntry) (descend 
 	if role.Has(action.Control|action.Startup) || role.Has(action.HoldsControls) && base != ".github" {
 		s.note(&s.ReadOnly, name)
 	}
-	return entry.IsDir() && base != ".git" && !strings.HasSuffix(inner, "/.claude/worktrees") && !glob.Any(toolOutput, base)
+	return entry.IsDir() && base != ".git" && !strings.HasSuffix(inner, "/.claude/worktrees")
 }
 
 func isSource(name string) bool {
@@ -229,8 +229,9 @@ func (m *Map) ControlFiles() (found []string) {
 
 // list returns up to limit of a folder's entries, unsorted; all if it is negative.
 func list(dir string, limit int) []fs.DirEntry {
-	// The dot makes it fail at once if dir is not a folder.
-	folder, err := os.Open(dir + "/.")
+	// The dot makes it fail at once if dir is not a folder. The flag spares the
+	// calls that would set it and clear it again.
+	folder, err := os.OpenFile(dir+"/.", os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil
 	}
