@@ -12,12 +12,14 @@ import (
 // starts for a routine call. They take turns, so that a busy machine slows all
 // alike, and all go through the same shell.
 func BenchmarkEachHook(b *testing.B) {
-	built, err := builtPrograms(b), error(nil)
+	built := builtPrograms(b)
 	// A copy starts as an installed program does; scripts/build says why.
 	for name, file := range built {
-		if built, err = built.with(name, file); err != nil {
+		copied, err := built.with(name, file)
+		if err != nil {
 			b.Fatal(err)
 		}
+		built = copied
 	}
 	h, err := newHome(b.TempDir(), "bin", built, subjects...)
 	if err == nil {

@@ -87,7 +87,8 @@ func qualifierLength(text string) int {
 			return 0
 		}
 	}
-	if len(rest) == len(text)-1 || rest != ")" && !(len(rest) > 1 && rest[0] == ')' && strings.Contains(" \t\n;|&", rest[1:2])) {
+	endsWord := rest == ")" || strings.HasPrefix(rest, ")") && strings.Contains(" \t\n;|&", rest[1:2])
+	if len(rest) == len(text)-1 || !endsWord {
 		return 0
 	}
 	return len(text) - len(rest) + 1
