@@ -103,19 +103,11 @@ func inspect(place agent.Place) []agent.Finding {
 func backgrounded(place agent.Place) (findings []agent.Finding) {
 	registered, _ := Agent().Registered(place)
 	for _, r := range registered {
-		if r.Event != "PreToolUse" {
-			continue
-		}
-		settings, _ := agent.ReadSettings(r.File)
-		for group := range settings.Get("hooks", r.Event).Items() {
-			for entry := range group.Get("hooks").Items() {
-				for _, key := range [...]string{"async", "asyncRewake"} {
-					if entry.Get("command").Text() == r.Command && entry.Get(key).Bool() {
-						findings = append(findings, agent.Finding{Code: "hook-async", Fault: true,
-							Problem: "the hook in " + r.File + " is marked " + key + ", so Claude Code ignores its answers",
-							Remedy:  `remove "` + key + `" from it`})
-					}
-				}
+		for _, key := range [...]string{"async", "asyncRewake"} {
+			if r.Event == "PreToolUse" && r.Entry.Get(key).Bool() {
+				findings = append(findings, agent.Finding{Code: "hook-async", Fault: true,
+					Problem: "the hook in " + r.File + " is marked " + key + ", so Claude Code ignores its answers",
+					Remedy:  `remove "` + key + `" from it`})
 			}
 		}
 	}

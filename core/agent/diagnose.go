@@ -25,11 +25,11 @@ type Registration struct {
 	Program string
 	// FailClosed is true if the entry is the one that [Setup.FailClosed] writes.
 	FailClosed bool
+	// Entry is the object that holds Command, with its other settings.
+	Entry jsondoc.Value
 
 	// filter is the member, if any, that keeps some calls from the hook.
 	filter string
-	// badTimeout is true if the entry's timeout is not a positive number.
-	badTimeout bool
 }
 
 // A Finding is something wrong with an installation.
@@ -63,7 +63,7 @@ func (a *Agent) Registered(place Place) ([]Registration, error) {
 				program := programOf(own.command)
 				found = append(found, Registration{File: file, Place: scope, Event: own.event,
 					Command: own.command, Program: program, FailClosed: a.failsClosed(own, scope, program),
-					filter: own.filter(), badTimeout: own.badTimeout()})
+					Entry: own.line, filter: own.filter()})
 			}
 		}
 	}
@@ -100,9 +100,10 @@ func (e ownEntry) filter() string {
 	return "matcher"
 }
 
-func (e ownEntry) badTimeout() bool {
+// badTimeout reports whether the entry has a timeout that is not a positive number.
+func (r Registration) badTimeout() bool {
 	return slices.ContainsFunc([]string{"timeout", "timeoutSec"}, func(key string) bool {
-		timeout := e.line.Get(key)
+		timeout := r.Entry.Get(key)
 		return timeout.Kind() != jsondoc.Missing && (timeout.Kind() != jsondoc.Number || timeout.Float() <= 0)
 	})
 }
@@ -142,7 +143,7 @@ func (a *Agent) diagnoseEntries(registered []Registration) []Finding {
 		if r.filter != "" && !slices.ContainsFunc(registered, func(e Registration) bool { return e.Event == r.Event && e.filter == "" }) {
 			report(a.mendable("event-missing", r.File+" limits the hook for "+r.Event+" with "+Quote(r.filter)+", so calls can go unseen", r.Place))
 		}
-		if r.badTimeout {
+		if r.badTimeout() {
 			report(Finding{Code: "settings-broken", Fault: true,
 				Problem: "the hook's timeout in " + r.File + " is not a positive number, so " + a.Title + " may be ignoring the file",
 				Remedy:  "write it as one, without quotes"})
