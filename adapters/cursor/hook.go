@@ -112,9 +112,7 @@ func (a *adapter) Decode(in hook.Input) (hook.Event, error) {
 	judge := func(tool, dir string, operations []core.Operation, can hook.Abilities) (hook.Event, error) {
 		request := p.workspace(in.Home).request(tool, dir, operations)
 		request.CallID = p.identify(tool, operations)
-		prompts := func() ([]agent.Message, error) {
-			return conversation(mainTranscript(p.transcript, p.parent))
-		}
+		prompts := func() ([]agent.Message, error) { return conversation(mainTranscript(p.transcript, p.parent)) }
 		return hook.Event{Call: &request, Can: can, Conversation: prompts}, nil
 	}
 	switch p.event {

@@ -78,8 +78,7 @@ func transcriptOwner(transcript string) string {
 // mainTranscript returns the user's own conversation, or "". In a subagent's,
 // the prompts are the assistant's.
 func mainTranscript(file, parent string) string {
-	if dir := filepath.Dir(file); filepath.Base(dir) == "subagents" {
-		session := filepath.Dir(dir)
+	if session := sessionFolder(file); session != filepath.Dir(file) {
 		return filepath.Join(session, filepath.Base(session)+".jsonl")
 	}
 	if parent != "" && filepath.Base(file) != parent+".jsonl" {

@@ -161,7 +161,7 @@ func archiveTarCreate(c *Call, folders []string) {
 	if c.Has("-h --dereference") {
 		filesFollowLinks(c)
 	}
-	if hasField("- /dev/stdout", cmp.Or(c.Value("-f --file"), "-")) && !mentionsAny(strings.Join(c.Values("--exclude"), " "), "env .*") {
+	if hasField("- /dev/stdout", cmp.Or(c.Value("-f --file"), "-")) && !searchExcludesEnv(c) {
 		c.Seeks = append(c.Seeks, "")
 	}
 }

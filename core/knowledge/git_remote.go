@@ -58,10 +58,10 @@ func gitDownload(c *Call, address string) {
 		c.Doubt("downloads from an address that cannot be seen")
 	default:
 		c.Take(Host, address)
-		if host := HostOf(address); !word.Bounded(address) {
+		if !word.Bounded(address) {
 			c.Doubt("downloads from an address that cannot be seen")
 			// On a public forge the hidden part is a repository's name, and only the forge learns it.
-			if word.Known(host) && strings.Contains(address, "://") && !hasField("github.com gitlab.com bitbucket.org codeberg.org", host) && !isLoopback(host) {
+			if host := HostOf(address); word.Known(host) && strings.Contains(address, "://") && !hasField("github.com gitlab.com bitbucket.org codeberg.org", host) && !isLoopback(host) {
 				c.Also(action.Sends, "sends a value that cannot be seen as part of an address")
 			}
 		}

@@ -160,10 +160,15 @@ func searchIsPlainFile(c *Call, name string) bool {
 	return !word.Marked(name) && !strings.ContainsAny(name, " \t\n*?[") && place.Zone.Local() && !place.IsDir && place.Role&^action.Output == 0
 }
 
+// searchExcludesEnv reports whether --exclude seems to leave .env files out.
+func searchExcludesEnv(c *Call) bool {
+	return mentionsAny(strings.Join(c.Values("--exclude"), " "), "env .*")
+}
+
 func searchGrep(c *Call) {
 	files := searchPaths(c)
 	everyName := !c.Has("--include") || slices.Contains(c.Values("--include"), "*")
-	if everyName && !mentionsAny(strings.Join(c.Values("--exclude"), " "), "env .*") {
+	if everyName && !searchExcludesEnv(c) {
 		searchSeeks(c)
 	}
 	recursive := c.Argv[0] == "rgrep" || c.Has("-r -R --recursive --dereference-recursive -d --directories")

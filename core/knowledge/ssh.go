@@ -205,8 +205,9 @@ func refineRsync(c *Call) {
 		rsyncDelete(c, action.DeleteTree, c.Operands[last], "copies files and deletes whatever else is in the destination")
 	}
 	if c.Has("--remove-source-files") {
+		discarded := c.Files.Place(c.Operands[last]).Zone == action.Scratch
 		for _, source := range c.Operands[:last] {
-			if c.Files.Place(c.Operands[last]).Zone == action.Scratch && filesMayBeFolder(c, source) {
+			if discarded && filesMayBeFolder(c, source) {
 				rsyncDelete(c, action.DeleteTree, source, "moves files to where they will be thrown away")
 			}
 			rsyncDelete(c, action.Move, source, "moves files")

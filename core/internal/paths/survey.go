@@ -151,10 +151,8 @@ func (s *surveyor) project(top, dir string) {
 func (s *surveyor) projectEntry(name, inner string, entry fs.DirEntry) (descend bool) {
 	base := entry.Name()
 	// Most of a project is settled by its own name, which is much quicker.
-	if !strings.Contains(inner, "/.") && len(s.SecretPatterns) == 0 {
-		if entry.IsDir() || isSource(base) {
-			return entry.IsDir()
-		}
+	if !strings.Contains(inner, "/.") && len(s.SecretPatterns) == 0 && (entry.IsDir() || isSource(base)) {
+		return entry.IsDir()
 	}
 	isDir := entry.IsDir()
 	if entry.Type()&fs.ModeSymlink != 0 {
